@@ -1,0 +1,56 @@
+package ic32
+
+// Shape describes the nodes of one constructor, match, host function or piece
+// of code. The ext of a [Shaped] term indexes the program's table of them.
+type Shape struct {
+	// Size is the number of words in the node.
+	Size uint32
+	// Name is that of the constructor, definition or host function, without
+	// its sigil. Code that is only part of a definition has none.
+	Name string
+	// Patterns has one entry for each handler of a [Mat]. If Size is larger, the
+	// last word is the default.
+	Patterns []Pattern
+}
+
+// Pattern is one case of a match.
+type Pattern struct {
+	// Constructor is the name to match. If it is empty, Number is matched.
+	Constructor string
+	Number      uint32
+}
+
+// The shapes with which every table begins.
+const (
+	ShapeZer   = iota // #ZER
+	ShapeSuc          // #SUC{n}
+	ShapeNil          // #NIL
+	ShapeCon          // #CON{head, tail}
+	ShapeChr          // #CHR{code}
+	ShapeForce        // a Prim [term] that reduces data all the way down
+	ShapeFill         // a Prim [field, Ctr, index] that puts a forced field back
+	ShapeLink         // a Ctr of three words, for the runtime's own lists
+)
+
+// BuiltinShapes returns the entries that the constants above index.
+func BuiltinShapes() []Shape {
+	return []Shape{
+		ShapeZer:   {Name: "ZER"},
+		ShapeSuc:   {Name: "SUC", Size: 1},
+		ShapeNil:   {Name: "NIL"},
+		ShapeCon:   {Name: "CON", Size: 2},
+		ShapeChr:   {Name: "CHR", Size: 1},
+		ShapeForce: {Name: "force", Size: 1},
+		ShapeFill:  {Name: "fill", Size: 3},
+		ShapeLink:  {Size: 3},
+	}
+}
+
+// Size is the number of words in the node that t points to.
+func Size[W Word](t W, shapes []Shape) Loc {
+	kind := KindOf(t)
+	if IsWide[W]() && Shaped.Has(kind) {
+		return Loc(shapes[Ext(t)].Size)
+	}
+	return kind.FixedSize()
+}

@@ -1,0 +1,112 @@
+// Package ic32 defines the term word: the spec's 32-bit layout, and a 64-bit
+// twin of the same shape for what does not fit in it.
+//
+//	IC32   sub:1  class:2  label or kind:3           val:26
+//	IC64   sub:1  class:2  label:29 or ext:24 kind:5 val:32
+//
+// Class 1 is a superposition, and classes 2 and 3 are the two variables of a
+// dup; all three carry a label. Class 0 carries a [Kind]. In IC32 the class
+// and the three bits below it are exactly the spec's five-bit tag.
+//
+// Every function is generic over the two widths and folds to a shift and a
+// mask, so one reducer serves both.
+package ic32
+
+// Word is a term of either width.
+type Word interface{ uint32 | uint64 }
+
+// Loc is the index of a word in a heap. No node lives at 0.
+type Loc = uint
+
+const (
+	// NarrowVals bounds IC32's numbers and locations.
+	NarrowVals = 1 << 26
+	// NarrowLabels bounds IC32's labels.
+	NarrowLabels = 8
+	// WrittenLabels bounds the labels that a program writes as numbers.
+	WrittenLabels = 1 << 24
+	// WideLabels bounds IC64's labels.
+	WideLabels = 1 << 29
+	// Exts bounds the ext field.
+	Exts = 1 << 24
+
+	kindBits = 5
+)
+
+// IsWide reports whether W is IC64.
+func IsWide[W Word]() bool { return ^W(0)>>31 > 1 }
+
+func valBits[W Word]() W { return 26 + ^W(0)>>31&6 }
+
+// MaxVal is the largest number or location that a word holds.
+func MaxVal[W Word]() W { return ^W(0) >> 6 & 0xFFFFFFFF }
+
+// SubBit marks the word in a binder's cell as a substitution.
+func SubBit[W Word]() W { return ^(^W(0) >> 1) }
+
+// SupBits is the class of a superposition. Set in a dup's variable, the same
+// bit selects the second one.
+func SupBits[W Word]() W { return SubBit[W]() >> 2 }
+
+// DupBits is the class of a dup's first variable.
+func DupBits[W Word]() W { return SubBit[W]() >> 1 }
+
+// IsSub reports whether a cell holds a substitution.
+func IsSub[W Word](cell W) bool { return cell >= SubBit[W]() }
+
+// IsDup reports whether a term is either variable of a dup.
+func IsDup[W Word](t W) bool { return t >= DupBits[W]() }
+
+// Side is 0 for a dup's first variable and 1 for its second.
+func Side[W Word](t W) Loc { return Loc(t / SupBits[W]() & 1) }
+
+// Val is the number or location in a word.
+func Val[W Word](t W) Loc { return Loc(t & MaxVal[W]()) }
+
+// Head is a word without its val: the same term, yet to be given a node.
+func Head[W Word](t W) W { return t &^ MaxVal[W]() }
+
+// Tag is everything above a word's val. It equals the [Kind] for the kinds
+// that both widths share, unless the term is labelled.
+func Tag[W Word](t W) W { return t >> valBits[W]() }
+
+// LabelBits is the label of a superposition or a dup's variable, left in place.
+func LabelBits[W Word](t W) W { return t & (SupBits[W]() - 1 - MaxVal[W]()) }
+
+// Label is the label of a superposition or a dup's variable.
+func Label[W Word](t W) uint32 { return uint32(Tag(LabelBits(t))) }
+
+// Ext is the label of a lambda or an application, or what a wide [Kind] says.
+func Ext[W Word](t W) uint32 { return uint32(Tag(t) >> kindBits) }
+
+// KindOf is the kind of a term.
+func KindOf[W Word](t W) Kind {
+	if t >= SupBits[W]() {
+		return Sup - 1 + Kind(t/SupBits[W]())
+	}
+	return Kind(Tag(t) & (1<<kindBits - 1))
+}
+
+// Make packs a term of a kind below [Sup].
+func Make[W Word](kind Kind, val Loc) W { return W(kind)<<valBits[W]() | W(val) }
+
+// MakeExt packs a wide term of a kind below [Sup].
+func MakeExt(kind Kind, ext uint32, val Loc) uint64 {
+	return uint64(ext)<<(32+kindBits) | Make[uint64](kind, val)
+}
+
+// MakeLabelled packs a term of kind [Sup], [Dup0] or [Dup1].
+func MakeLabelled[W Word](kind Kind, label uint32, loc Loc) W {
+	return W(kind-Sup+1)*SupBits[W]() | W(label)<<valBits[W]() | W(loc)
+}
+
+// Hole stands where a term has been taken out to be reduced.
+func Hole[W Word]() W { return Make[W](Tmp, 0) }
+
+// Convert rewrites a word in another width, where it must fit.
+func Convert[To, From Word](t From) To {
+	if IsWide[To]() == IsWide[From]() {
+		return To(t)
+	}
+	return To(t/SupBits[From]())*SupBits[To]() | To(Tag(LabelBits(t)))<<valBits[To]() | To(Val(t))
+}
