@@ -1,0 +1,97 @@
+package stringify
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ic/ic/ic32"
+)
+
+// The control characters that have an escape, and the letter of each.
+const (
+	escapable     = "\n\t\r\x00"
+	escapeLetters = "ntr0"
+)
+
+func isBuiltin(t uint64, shape uint32) bool {
+	return ic32.Head(t) == ic32.MakeExt(ic32.Ctr, shape, 0)
+}
+
+// constructor starts on a Ctr, as a natural, character, string or list if it is one.
+func (p *Printer) constructor(f frame) frame {
+	switch ic32.Ext(f.term) {
+	case ic32.ShapeZer, ic32.ShapeSuc:
+		return p.natural(f)
+	case ic32.ShapeNil:
+		return f.with("[]")
+	case ic32.ShapeCon:
+		return p.list(f)
+	}
+	if char, ok := p.character(f.term); ok {
+		p.put("'")
+		p.putEscaped(char, '\'')
+		return f.with("'")
+	}
+	p.putShapeName("#", f.term)
+	if p.arity(f.term) == 0 {
+		return f.with("{}")
+	}
+	return f.with("{" + field + moreFields + "}")
+}
+
+func (p *Printer) natural(f frame) frame {
+	t, count := f.term, uint32(0)
+	for ; isBuiltin(t, ic32.ShapeSuc); t = p.child(t, 0) {
+		count++
+	}
+	p.putNumber(count)
+	if isBuiltin(t, ic32.ShapeZer) {
+		return f.with("n")
+	}
+	return f.on(t, "n+"+whole)
+}
+
+// list looks down the chain of #CON once, to choose a notation for all of it.
+func (p *Printer) list(f frame) frame {
+	end, isString := f.term, true
+	for ; isBuiltin(end, ic32.ShapeCon); end = p.child(end, 1) {
+		if isString {
+			_, isString = p.character(p.child(end, 0))
+		}
+	}
+	if !isBuiltin(end, ic32.ShapeNil) {
+		return f.with(first + moreLinks)
+	}
+	if !isString {
+		return f.with("[" + first + moreElements + "]")
+	}
+	p.put(`"`)
+	for t := f.term; t != end && p.flowing(); t = p.child(t, 1) {
+		char, _ := p.character(p.child(t, 0))
+		p.putEscaped(char, '"')
+	}
+	return f.with(`"`)
+}
+
+// character is the code in a #CHR, if it can stand between quotes.
+func (p *Printer) character(t uint64) (rune, bool) {
+	if !isBuiltin(t, ic32.ShapeChr) {
+		return 0, false
+	}
+	code := p.child(t, 0)
+	char := rune(code)
+	return char, ic32.KindOf(code) == ic32.Num && utf8.ValidRune(char) &&
+		(!unicode.IsControl(char) || strings.ContainsRune(escapable, char))
+}
+
+func (p *Printer) putEscaped(char, quote rune) {
+	switch {
+	case char == quote, char == '\\':
+		p.text = append(p.text, '\\', byte(char))
+	case char < ' ':
+		p.text = append(p.text, '\\', escapeLetters[strings.IndexRune(escapable, char)])
+	default:
+		p.text = utf8.AppendRune(p.text, char)
+	}
+}

@@ -1,0 +1,124 @@
+// Package stringify turns a term in a heap into text, in the syntax of .ic
+// files or in HVM4's.
+//
+// A term is read twice: a survey finds its binders and floating dups, and a
+// walk writes it. Neither recurses on depth or changes the heap. The survey
+// reads a shared part once, and the walk writes it at each use, so the time is
+// linear in the text and the text streams however long it is.
+package stringify
+
+import (
+	"io"
+	"math"
+
+	"github.com/ic/ic/heap"
+)
+
+// chunkSize is how much text [Printer.Write] gathers before it writes.
+const chunkSize = 64 << 10
+
+// Style says how the terms of one program are spelled.
+type Style struct {
+	// HVM4 selects HVM4's syntax.
+	HVM4 bool
+	// Names is indexed by the val of a Name term.
+	Names []string
+	// Constants are the names that no binder may be given.
+	Constants []string
+	// Label spells the label of a superposition or a dup, without its &. If it
+	// is nil, labels are decimal.
+	Label func(uint32) string
+	// Collapsed says that a root is a collapsed result, or a tree of
+	// superpositions over results, each of which is a scope of its own.
+	Collapsed bool
+}
+
+// Printer prints terms one after another, and keeps its memory between them.
+// It is not safe for concurrent use.
+type Printer struct {
+	// BinderName, if set, names binders in place of a, b, c. It is given the
+	// Var, Atom, Dup0, Dup1 or Cell that refers to the binder. In HVM4's syntax
+	// a dup has one name, which is that of its Dup0.
+	BinderName func(variable uint64) string
+	// Mark, unless it is 0, is a term to print between MarkStart and MarkEnd.
+	// The variable of a floating dup or let marks its whole entry instead.
+	// Constructors inside a list, string or natural cannot be marked.
+	Mark               uint64
+	MarkStart, MarkEnd string
+	// NameCells prints each Cell that is not yet a value as a floating let,
+	// rather than at each of its uses.
+	NameCells bool
+
+	style    Style
+	alphabet alphabet
+
+	view *heap.View
+	mark uint64 // Mark, resolved
+
+	nodes      table
+	floating   []uint64 // a variable of each floating dup or let, in order of discovery
+	lowerNames uint32   // how many names of each case have been given out
+	upperNames uint32
+	unsurveyed []place
+	unfinished []frame
+
+	text    []byte
+	flushAt int
+	writer  io.Writer
+	err     error
+	chunk   []byte // the memory of text, between calls of Write
+}
+
+// NewPrinter returns a printer of terms in the given style.
+func NewPrinter(style Style) *Printer {
+	return &Printer{style: style, alphabet: newAlphabet(style.Constants)}
+}
+
+// Write streams root to w, without a final newline. It stops at the first error.
+func (p *Printer) Write(w io.Writer, view *heap.View, root uint64) error {
+	p.text, p.flushAt, p.writer, p.err = p.chunk[:0], chunkSize, w, nil
+	p.print(view, root)
+	p.flush()
+	p.chunk, p.text, p.writer = p.text, nil, nil
+	return p.err
+}
+
+// Append adds the text of root to dst.
+func (p *Printer) Append(dst []byte, view *heap.View, root uint64) []byte {
+	p.text, p.flushAt, p.err = dst, math.MaxInt, nil
+	p.print(view, root)
+	dst, p.text = p.text, nil
+	return dst
+}
+
+func (p *Printer) print(view *heap.View, root uint64) {
+	p.view = view
+	p.mark, p.lowerNames, p.upperNames = 0, 0, 0
+	p.unfinished = p.unfinished[:0]
+	if p.Mark != 0 {
+		p.mark = p.resolve(p.Mark)
+	}
+	if root = p.resolve(root); p.style.Collapsed {
+		p.walk(p.results(root))
+	} else {
+		p.scope(root)
+	}
+	p.view = nil
+}
+
+func (p *Printer) put(text string) { p.text = append(p.text, text...) }
+
+// flowing writes the text out if a chunk is full, and reports whether to go on.
+func (p *Printer) flowing() bool {
+	if len(p.text) >= p.flushAt {
+		p.flush()
+	}
+	return p.err == nil
+}
+
+func (p *Printer) flush() {
+	if p.err == nil {
+		_, p.err = p.writer.Write(p.text)
+	}
+	p.text = p.text[:0]
+}

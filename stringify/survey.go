@@ -1,0 +1,56 @@
+package stringify
+
+import "github.com/ic/ic/ic32"
+
+// place is a word yet to be surveyed, and the number of lambdas around it.
+type place struct {
+	word  uint64
+	depth uint32
+}
+
+// survey notes the binders in root, and lists its floating dups and lets:
+// those of root from left to right, then those found in their values.
+func (p *Printer) survey(root uint64) {
+	p.nodes.reset()
+	p.floating = p.floating[:0]
+	p.surveyTerm(root)
+	for i := 0; i < len(p.floating); i++ {
+		p.surveyTerm(p.view.At(ic32.Val(p.floating[i])))
+	}
+}
+
+func (p *Printer) surveyTerm(root uint64) {
+	stack := append(p.unsurveyed[:0], place{word: root})
+	for len(stack) > 0 {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		t := p.resolve(next.word)
+		kind := ic32.KindOf(t)
+		if floaters.Has(kind) {
+			if p.firstVisit(t) {
+				p.floating = append(p.floating, t)
+			}
+			continue
+		}
+		// Whatever is shared lies behind a word that resolves to another.
+		arity := p.arity(t)
+		if arity == 0 || t != next.word && !p.firstVisit(t) {
+			continue
+		}
+		if lambdas.Has(kind) {
+			next.depth++
+			p.declare(p.variableOf(t), next.depth)
+		}
+		for i := arity; i > 0; i-- {
+			stack = push(stack, place{p.word(t, i-1), next.depth})
+		}
+	}
+	p.unsurveyed = stack
+}
+
+func (p *Printer) firstVisit(t uint64) bool {
+	node := p.nodes.at(ic32.Val(t))
+	first := !node.surveyed
+	node.surveyed = true
+	return first
+}
