@@ -30,7 +30,7 @@ func (p *Printer) constructor(f frame) frame {
 	}
 	if char, ok := p.character(f.term); ok {
 		p.put("'")
-		p.putEscaped(char, '\'')
+		p.text = appendEscaped(p.text, char, '\'')
 		return f.with("'")
 	}
 	p.putShapeName("#", f.term)
@@ -54,10 +54,14 @@ func (p *Printer) natural(f frame) frame {
 
 // list looks down the chain of #CON once, to choose a notation for all of it.
 func (p *Printer) list(f frame) frame {
+	p.quoted = p.quoted[:0]
 	end, isString := f.term, true
 	for ; isBuiltin(end, ic32.ShapeCon); end = p.child(end, 1) {
 		if isString {
-			_, isString = p.character(p.child(end, 0))
+			var char rune
+			if char, isString = p.character(p.child(end, 0)); isString {
+				p.quoted = appendEscaped(p.quoted, char, '"')
+			}
 		}
 	}
 	if !isBuiltin(end, ic32.ShapeNil) {
@@ -67,9 +71,9 @@ func (p *Printer) list(f frame) frame {
 		return f.with("[" + first + moreElements + "]")
 	}
 	p.put(`"`)
-	for t := f.term; t != end && p.flowing(); t = p.child(t, 1) {
-		char, _ := p.character(p.child(t, 0))
-		p.putEscaped(char, '"')
+	for rest := p.quoted; len(rest) > 0 && p.flowing(); {
+		n := min(len(rest), p.flushAt-len(p.text))
+		p.text, rest = append(p.text, rest[:n]...), rest[n:]
 	}
 	return f.with(`"`)
 }
@@ -85,13 +89,13 @@ func (p *Printer) character(t uint64) (rune, bool) {
 		(!unicode.IsControl(char) || strings.ContainsRune(escapable, char))
 }
 
-func (p *Printer) putEscaped(char, quote rune) {
+func appendEscaped(dst []byte, char, quote rune) []byte {
 	switch {
 	case char == quote, char == '\\':
-		p.text = append(p.text, '\\', byte(char))
+		return append(dst, '\\', byte(char))
 	case char < ' ':
-		p.text = append(p.text, '\\', escapeLetters[strings.IndexRune(escapable, char)])
+		return append(dst, '\\', escapeLetters[strings.IndexRune(escapable, char)])
 	default:
-		p.text = utf8.AppendRune(p.text, char)
+		return utf8.AppendRune(dst, char)
 	}
 }

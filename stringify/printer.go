@@ -66,6 +66,7 @@ type Printer struct {
 	flushAt int
 	writer  io.Writer
 	err     error
+	quoted  []byte // the text of a list, for as long as it may be a string
 	chunk   []byte // the memory of text, between calls of Write
 }
 

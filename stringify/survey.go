@@ -42,7 +42,9 @@ func (p *Printer) surveyTerm(root uint64) {
 			p.declare(p.variableOf(t), next.depth)
 		}
 		for i := arity; i > 0; i-- {
-			stack = push(stack, place{p.word(t, i-1), next.depth})
+			if word := p.word(t, i-1); !atomic.Has(ic32.KindOf(word)) {
+				stack = push(stack, place{word, next.depth})
+			}
 		}
 	}
 	p.unsurveyed = stack

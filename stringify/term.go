@@ -8,6 +8,10 @@ const (
 	floaters ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
 	// opaque kinds are printed without the words that they point to.
 	opaque ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Tmp | 1<<ic32.Unfold | 1<<ic32.Clo | 1<<ic32.Half
+	// reordered kinds may be printed in another order than the heap's.
+	reordered ic32.Kinds = 1<<ic32.Case | 1<<ic32.Op | 1<<ic32.RedApp
+	// atomic kinds have nothing inside them, and stand for nothing else.
+	atomic ic32.Kinds = 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any | 1<<ic32.Atom
 	// indirect kinds may stand for another term.
 	indirect ic32.Kinds = floaters | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared
 )
@@ -39,12 +43,13 @@ func (p *Printer) arity(t uint64) uint32 {
 // word is the i-th word of t's node in reading order. The heap's order may
 // differ, since an eliminator keeps first the word that it waits for.
 func (p *Printer) word(t uint64, i uint32) uint64 {
-	kind, swapped := ic32.KindOf(t), ic32.Ext(t)&ic32.Swapped != 0
-	switch {
-	case kind == ic32.RedApp && swapped:
-		i = (i + 1) % 3
-	case kind == ic32.Case, kind == ic32.Op && swapped, kind == ic32.RedApp && i < 2:
-		i = 1 - i
+	if kind := ic32.KindOf(t); reordered.Has(kind) {
+		switch swapped := ic32.Ext(t)&ic32.Swapped != 0; {
+		case kind == ic32.RedApp && swapped:
+			i = (i + 1) % 3
+		case i < 2 && (kind != ic32.Op || swapped):
+			i = 1 - i
+		}
 	}
 	return p.view.At(ic32.Val(t) + ic32.Loc(i))
 }
