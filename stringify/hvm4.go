@@ -31,7 +31,7 @@ func (p *Printer) hvm4EntryHead(variable uint64) {
 // alone has.
 func (p *Printer) hvm4Node(f frame) frame {
 	switch t := f.term; ic32.KindOf(t) {
-	case ic32.App, ic32.Dry, ic32.Pap, ic32.Case:
+	case ic32.App, ic32.Dry, ic32.Case:
 		return f.with(callee + second + ")")
 	case ic32.RedApp:
 		return f.with(redCallee + third + ")")
@@ -106,7 +106,7 @@ func (p *Printer) function(f frame) frame {
 	case lambdas.Has(kind), kind == ic32.Red:
 		return f.with("(" + whole + ")(")
 	case f.term == p.mark:
-	case kind == ic32.App, kind == ic32.Dry, kind == ic32.Pap, kind == ic32.Case:
+	case kind == ic32.App, kind == ic32.Dry, kind == ic32.Case:
 		return f.with(callee + second + ",")
 	case kind == ic32.RedApp:
 		return f.with(redCallee + third + ",")

@@ -15,7 +15,7 @@ func TestHVM4Nodes(t *testing.T) {
 	match := b.match([]ic32.Pattern{{Number: 0}}, one)
 	b.check(t, hvm4, []example{
 		{b.sup(1, era, ic32.Make[uint64](ic32.Any, 0)), "&L{&{},*}"},
-		{b.app(b.node(ic32.Dry, b.node(ic32.Pap, f, x), one), b.app(f, two)), "f(x,1,f(2))"},
+		{b.app(b.node(ic32.Dry, b.node(ic32.App, f, x), one), b.app(f, two)), "f(x,1,f(2))"},
 		{b.app(b.identity(), one, two), "(λa.a)(1,2)"},
 		{b.app(b.node(ic32.Cell, b.app(f, one)), two), "f(1,2)"},
 		{b.app(b.node(ic32.Case, x, match), two), "λ{0:1}(x,2)"},

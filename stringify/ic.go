@@ -31,8 +31,6 @@ func (p *Printer) icNode(f frame) frame {
 	switch t := f.term; ic32.KindOf(t) {
 	case ic32.App, ic32.Dry:
 		p.putExtLabel(t)
-		fallthrough
-	case ic32.Pap:
 		return f.with("(" + first + " " + second + ")")
 	case ic32.Dup0, ic32.Dup1:
 		p.putFloater(t)

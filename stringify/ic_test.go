@@ -18,7 +18,7 @@ func TestICNodes(t *testing.T) {
 		{era, "*"},
 		{num(4294967295), "4294967295"},
 		{b.app(f, x, num(1)), "((f x) 1)"},
-		{b.node(ic32.Pap, b.node(ic32.Dry, f, x), x), "((f x) x)"},
+		{b.node(ic32.App, b.node(ic32.Dry, f, x), x), "((f x) x)"},
 		{b.ext(ic32.App, 3, b.ext(ic32.Lam, 12, era), x), "&3(&12λa.* x)"},
 		{b.sup(0, b.sup(9, f, x), era), "&0{&9{f,x},*}"},
 		{b.node(ic32.Swi, b.node(ic32.Suc, x), num(1), b.identity()), "?+x{0:1;+:λa.a;}"},
