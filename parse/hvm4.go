@@ -1,0 +1,210 @@
+package parse
+
+import (
+	"path"
+
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/deep"
+)
+
+const (
+	hintAtom      = "a term is a name, a literal, λx. body, λ{…}, f(x), #Name{…}, &L{a, b}, !x = v; body or @name"
+	hintCall      = "an application is written f(x, y), and a definition @name = term"
+	hintHVM4Sup   = "a superposition is written &L{a, b} or &(label){a, b}, and an erasure &{}"
+	hintConstruct = "a constructor is written #Name or #Name{a, b}"
+	hintStuck     = "a stuck name is written ^name, and a stuck application ^(f x)"
+)
+
+// hvm4Parser reads HVM4's syntax. All its recursion passes through expression.
+type hvm4Parser struct {
+	*parser
+	stack      deep.Stack
+	builtins   [ic32.ShapeChr + 1]builtin
+	parameters []parameter    // a stack of those whose bodies are being read
+	patterns   []ic32.Pattern // a stack of those of unfinished matches
+	inFork     bool
+	forkSide   int32
+}
+
+func (p *hvm4Parser) program() NodeID {
+	p.includes[path.Clean(p.name)] = true
+	p.declarations()
+	// Beside a @main, a term is more likely a slip, as in "@main = @f 1".
+	if main := p.mainDefinition(); main != absent && !p.done() && p.tree.sources.find(p.tree.Defs[main].Pos).base == p.base {
+		p.expected("a definition or #include", hintCall)
+	}
+	return p.mainTerm(p.closedTerm, hintCall)
+}
+
+func (p *hvm4Parser) declarations() {
+	for p.definition(p.closedTerm) || p.include() {
+	}
+}
+
+func (p *hvm4Parser) closedTerm() NodeID {
+	p.firstBinder = int32(len(p.bindings))
+	return p.term()
+}
+
+func (p *hvm4Parser) term() NodeID { return p.expression(loosest) }
+
+// expression reads an atom, and the operators after it from a precedence up.
+func (p *hvm4Parser) expression(floor precedence) NodeID {
+	if p.stack.Full() {
+		return p.expressionOnNewStack(floor)
+	}
+	if !p.fits(p.pos(), 0) {
+		return None
+	}
+	p.stack.Enter()
+	p.depth++
+	id := p.atom()
+	if floor != atomOnly {
+		id = p.suffixes(id, floor)
+	}
+	p.depth--
+	p.stack.Leave()
+	return id
+}
+
+// expressionOnNewStack stands apart because its result lives on Go's heap.
+func (p *hvm4Parser) expressionOnNewStack(floor precedence) (id NodeID) {
+	p.stack.Extend(func() { id = p.expression(floor) })
+	return id
+}
+
+func (p *hvm4Parser) atom() NodeID {
+	pos, c := p.pos(), p.peek()
+	switch {
+	case classes[c] == letter:
+		return p.variable(pos)
+	case classes[c] == digit:
+		return p.numeral(pos)
+	case c == '\'':
+		return p.character(pos, p.characterCode())
+	case c == '"' || c == '`':
+		return p.stringLiteral(pos)
+	case p.acceptText("λ"):
+		return p.lambda(pos)
+	case p.acceptText("↑"):
+		return p.increment(pos)
+	case p.accept('@'):
+		return p.reference(pos)
+	case p.accept('#'):
+		return p.constructor(pos)
+	case p.accept('('):
+		return p.group(pos)
+	case p.accept('!'):
+		return p.letOrDup(pos)
+	case p.accept('&'):
+		return p.superposition(pos)
+	case p.accept('['):
+		return p.list(pos, p.items(']', pos))
+	case p.accept('%'):
+		return p.hostCall(pos)
+	case p.accept('^'):
+		return p.stuck(pos)
+	case p.accept('*'):
+		return p.add(Any, pos, 0, 0)
+	}
+	p.expected("a term", hintAtom)
+	return None
+}
+
+func (p *hvm4Parser) group(pos Pos) NodeID {
+	id := p.term()
+	if p.sees(nameChar) {
+		p.expected("')'", hintCall)
+	}
+	p.close(')', pos)
+	return id
+}
+
+// items reads terms up to the closer of what began at start. Commas are
+// optional. The result is valid until the next push.
+func (p *hvm4Parser) items(closer byte, start Pos) []NodeID {
+	base := len(p.operands)
+	for p.err == nil && !p.accept(closer) {
+		switch p.peek() {
+		case 0, ')', ']', '}', ';', '=':
+			p.unclosed(closer, start)
+		default:
+			p.push(p.term())
+			p.accept(',')
+		}
+	}
+	return p.pop(base)
+}
+
+func (p *hvm4Parser) increment(pos Pos) NodeID {
+	return p.add(Inc, pos, 0, 0, p.expression(atomOnly))
+}
+
+func (p *hvm4Parser) constructor(pos Pos) NodeID {
+	name := p.readName(hintConstruct)
+	if !p.accept('{') {
+		return p.add(Ctr, pos, 0, name)
+	}
+	return p.add(Ctr, pos, 0, name, p.items('}', pos)...)
+}
+
+func (p *hvm4Parser) hostCall(pos Pos) NodeID {
+	name, arity := p.host(pos)
+	if !p.accept('(') {
+		p.expected("'('", "a host function is called as %name(arguments)")
+	}
+	arguments := p.items(')', pos)
+	if len(arguments) != arity {
+		p.failArity(pos, name, arity, len(arguments))
+	}
+	return p.add(Prim, pos, 0, name, arguments...)
+}
+
+func (p *hvm4Parser) stuck(pos Pos) NodeID {
+	if !p.accept('(') {
+		return p.add(Const, pos, 0, p.readName(hintStuck))
+	}
+	function := p.term()
+	argument := p.term()
+	p.expect(')', hintStuck)
+	return p.add(Dry, pos, 0, 0, function, argument)
+}
+
+// label is a number, or a term that computes one.
+type label struct {
+	number uint32
+	term   NodeID // None for a number
+}
+
+func (p *hvm4Parser) label(hint string) label {
+	if pos := p.pos(); p.accept('(') {
+		return label{term: p.group(pos)}
+	}
+	return label{number: p.namedLabel(p.spelling(hint)), term: None}
+}
+
+// superposition reads what follows a leading &.
+func (p *hvm4Parser) superposition(pos Pos) NodeID {
+	if p.accept('{') {
+		p.expect('}', hintHVM4Sup)
+		return p.add(Era, pos, 0, 0)
+	}
+	label := p.label(hintHVM4Sup)
+	if p.acceptText("λ") {
+		return p.fork(pos, label)
+	}
+	p.expect('{', hintHVM4Sup)
+	left := p.term()
+	p.accept(',')
+	right := p.term()
+	p.accept(',')
+	p.close('}', pos)
+	return p.sup(pos, label, left, right)
+}
+
+func (p *hvm4Parser) sup(pos Pos, label label, left, right NodeID) NodeID {
+	if label.term == None {
+		return p.add(Sup, pos, label.number, 0, left, right)
+	}
+	return p.add(DynSup, pos, 0, 0, label.term, left, right)
+}

@@ -1,0 +1,140 @@
+package parse
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/ic/ic/ic32"
+)
+
+// builtin is a constructor that has sugar.
+type builtin struct {
+	spelling string
+	name     int32
+}
+
+// builtinOf names a constructor on first use, so that Tree.Names has only
+// those that the program writes.
+func (p *hvm4Parser) builtinOf(shape int) *builtin {
+	b := &p.builtins[shape]
+	if b.spelling == "" {
+		b.spelling = ic32.BuiltinShapes()[shape].Name
+		b.name = p.intern(b.spelling)
+	}
+	return b
+}
+
+func (p *hvm4Parser) builtin(shape int, pos Pos, fields ...NodeID) NodeID {
+	return p.add(Ctr, pos, 0, p.builtinOf(shape).name, fields...)
+}
+
+// numeral reads a number, or a natural: 3n, or 3n+tail.
+func (p *hvm4Parser) numeral(pos Pos) NodeID {
+	value := p.digits("number", math.MaxUint32)
+	if p.peek() != 'n' {
+		p.advance(0)
+		return p.add(Num, pos, value, 0)
+	}
+	units := int(min(value, MaxNesting+1))
+	if !p.fits(pos, units-1) || !p.spendNaturals(pos, units) {
+		return None
+	}
+	var id NodeID
+	if p.acceptText("n+") {
+		extra := max(units-1, 0) // the term counts one level itself
+		p.depth += extra
+		id = p.term()
+		p.depth -= extra
+	} else {
+		p.advance(1)
+		id = p.builtin(ic32.ShapeZer, pos)
+	}
+	for ; units > 0 && p.err == nil; units-- {
+		id = p.builtin(ic32.ShapeSuc, pos, id)
+	}
+	return id
+}
+
+func (p *hvm4Parser) spendNaturals(pos Pos, units int) bool {
+	if p.naturalsLeft -= units; p.naturalsLeft < 0 {
+		p.fail(pos, fmt.Sprintf("the natural literals add up to more than %d", MaxNaturalSum),
+			"write a machine number, without the n, or have the program compute the natural")
+	}
+	return p.err == nil
+}
+
+func (p *hvm4Parser) list(pos Pos, elements []NodeID) NodeID {
+	if !p.fits(pos, len(elements)-1) {
+		return None
+	}
+	id := p.builtin(ic32.ShapeNil, pos)
+	for _, element := range slices.Backward(elements) {
+		id = p.builtin(ic32.ShapeCon, pos, element, id)
+	}
+	return id
+}
+
+func (p *hvm4Parser) character(pos Pos, code uint32) NodeID {
+	return p.builtin(ic32.ShapeChr, pos, p.add(Num, pos, code, 0))
+}
+
+// characterCode reads a character in single quotes.
+func (p *hvm4Parser) characterCode() uint32 {
+	p.at++
+	code := p.quotedRune()
+	if !p.accept('\'') {
+		p.expected("a closing quote", `single quotes hold one character, as in 'a' or '\n'; a string is written "ab"`)
+	}
+	return code
+}
+
+func (p *hvm4Parser) stringLiteral(pos Pos) NodeID {
+	fence := p.peek()
+	p.at++
+	// Measuring first refuses a string that is too long before it takes memory.
+	start, length := p.at, 0
+	for ; !p.done() && p.peek() != fence; length++ {
+		p.quotedRune()
+	}
+	if p.done() {
+		p.unclosed(fence, pos)
+	}
+	if !p.fits(pos, length-1) {
+		return None
+	}
+	p.at = start
+	base := len(p.operands)
+	for range length {
+		p.push(p.character(pos, p.quotedRune()))
+	}
+	p.advance(1)
+	return p.list(pos, p.pop(base))
+}
+
+// quotedRune reads one character of a literal, which may be an escape.
+func (p *hvm4Parser) quotedRune() uint32 {
+	escaped := p.peek() == '\\'
+	if escaped {
+		p.at++
+	}
+	if p.seesText("\r\n") { // a file's line endings do not change its strings
+		p.at++
+	}
+	r, size := utf8.DecodeRuneInString(p.text[p.at:])
+	p.at += size
+	if escaped {
+		switch r {
+		case 'n':
+			return '\n'
+		case 't':
+			return '\t'
+		case 'r':
+			return '\r'
+		case '0':
+			return 0
+		}
+	}
+	return uint32(r)
+}

@@ -1,0 +1,121 @@
+package parse
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
+
+const hintMatch = "a match is written λ{#Name: a; 0: b; 'c': c; []: d; <>: e; 0n: f; 1n+: g; _: default}"
+
+// openMatch says where a match begins in the text and on the two stacks.
+type openMatch struct {
+	pos                Pos
+	patterns, handlers int
+}
+
+func (p *hvm4Parser) openMatch(pos Pos) openMatch {
+	return openMatch{pos, len(p.patterns), len(p.operands)}
+}
+
+func (p *hvm4Parser) hasPatterns(m openMatch) bool { return len(p.patterns) > m.patterns }
+
+// match reads what follows "λ{". When a default is just another match, their
+// cases stay side by side on the stacks and make one node.
+func (p *hvm4Parser) match(pos Pos) NodeID {
+	chain := append(make([]openMatch, 0, 2), p.openMatch(pos))
+	for p.cases(); !p.done() && p.peek() != '}'; p.cases() {
+		if p.accept('_') {
+			p.expect(':', hintMatch)
+		}
+		inner := p.openMatch(p.pos())
+		if !p.hasPatterns(chain[len(chain)-1]) || !p.acceptMatchOpening() {
+			p.push(p.term())
+			p.accept(';')
+			break
+		}
+		chain = append(chain, inner)
+		p.fits(inner.pos, len(chain)-1)
+	}
+	for _, inner := range slices.Backward(chain[1:]) {
+		p.close('}', inner.pos)
+		if next := p.peek(); !p.hasPatterns(inner) || next != '}' && next != ';' {
+			p.push(p.suffixes(p.mat(inner), loosest))
+		}
+		p.accept(';')
+	}
+	p.close('}', pos)
+	return p.mat(chain[0])
+}
+
+func (p *hvm4Parser) acceptMatchOpening() bool {
+	start := p.at
+	if p.acceptText("λ") && p.accept('{') {
+		return true
+	}
+	p.at = start
+	return false
+}
+
+// mat takes a match off the stacks.
+func (p *hvm4Parser) mat(m openMatch) NodeID {
+	handlers := p.pop(m.handlers)
+	if len(handlers) == 0 {
+		return p.add(Era, m.pos, 0, 0)
+	}
+	t := p.tree
+	t.Matches = append(roomFor(t.Matches, 1), append([]ic32.Pattern(nil), p.patterns[m.patterns:]...))
+	p.patterns = p.patterns[:m.patterns]
+	return p.add(Mat, m.pos, 0, int32(len(t.Matches)-1), handlers...)
+}
+
+func (p *hvm4Parser) cases() {
+	for {
+		pattern, found := p.pattern()
+		if !found {
+			return
+		}
+		p.expect(':', hintMatch)
+		p.patterns = append(p.patterns, pattern)
+		p.push(p.term())
+		p.accept(';')
+	}
+}
+
+// pattern reads a pattern if one is next.
+func (p *hvm4Parser) pattern() (_ ic32.Pattern, found bool) {
+	switch {
+	case p.accept('#'):
+		return ic32.Pattern{Constructor: p.spelling(hintMatch)}, true
+	case p.peek() == '\'':
+		return ic32.Pattern{Number: p.characterCode()}, true
+	case p.acceptText("[]"):
+		return p.builtinPattern(ic32.ShapeNil), true
+	case p.acceptText("<>"):
+		return p.builtinPattern(ic32.ShapeCon), true
+	case p.sees(digit):
+		return p.numeralPattern()
+	}
+	return ic32.Pattern{}, false
+}
+
+func (p *hvm4Parser) numeralPattern() (_ ic32.Pattern, found bool) {
+	start := p.at
+	number := p.number("number", math.MaxUint32)
+	switch {
+	case p.peek() == ':':
+		return ic32.Pattern{Number: number}, true
+	case number == 0 && !p.seesText("n+") && p.accept('n'):
+		return p.builtinPattern(ic32.ShapeZer), true
+	case number == 1 && p.acceptText("n+"):
+		return p.builtinPattern(ic32.ShapeSuc), true
+	case p.err == nil:
+		p.at = start // it begins the default
+	}
+	return ic32.Pattern{}, false
+}
+
+func (p *hvm4Parser) builtinPattern(shape int) ic32.Pattern {
+	return ic32.Pattern{Constructor: p.builtinOf(shape).spelling}
+}

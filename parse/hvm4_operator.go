@@ -1,0 +1,94 @@
+package parse
+
+import "github.com/ic/ic/ic32"
+
+// precedence says how tightly an operator binds.
+type precedence uint8
+
+const (
+	loosest precedence = iota
+	disjunction
+	conjunction
+	equality
+	comparison
+	shift
+	sum
+	product
+	exclusion
+	// suffix takes only the atom on its left, whatever precedes that.
+	suffix
+	atomOnly
+)
+
+// infix is a token that stands between two terms.
+type infix struct {
+	token string
+	kind  Kind // Op, Red, or Ctr for a cons
+	op    ic32.Operator
+	// left is its own precedence, and right the least in its right operand.
+	left, right precedence
+}
+
+// infixes lists the operators by their first byte, longest first.
+var infixes = func() (table [256][]infix) {
+	operator := func(op ic32.Operator, left, right precedence) infix { return infix{op.String(), Op, op, left, right} }
+	leftward := func(op ic32.Operator, level precedence) infix { return operator(op, level, level+1) }
+	for _, in := range []infix{
+		{token: "~>", kind: Red, left: suffix, right: loosest},
+		{token: "<>", kind: Ctr, left: suffix, right: loosest},
+		operator(ic32.Equal, suffix, comparison),
+		operator(ic32.And, suffix, conjunction),
+		operator(ic32.Or, suffix, disjunction),
+		leftward(ic32.Not, loosest),
+		leftward(ic32.BitOr, disjunction),
+		leftward(ic32.BitAnd, conjunction),
+		leftward(ic32.Eq, equality), leftward(ic32.Ne, equality),
+		leftward(ic32.Shl, shift), leftward(ic32.Shr, shift),
+		leftward(ic32.Le, comparison), leftward(ic32.Lt, comparison),
+		leftward(ic32.Ge, comparison), leftward(ic32.Gt, comparison),
+		leftward(ic32.Add, sum), leftward(ic32.Sub, sum),
+		leftward(ic32.Mul, product), leftward(ic32.Div, product), leftward(ic32.Mod, product),
+		leftward(ic32.Xor, exclusion),
+	} {
+		table[in.token[0]] = append(table[in.token[0]], in)
+	}
+	return table
+}()
+
+// nextInfix is the operator that comes next, or nil.
+func (p *hvm4Parser) nextInfix() *infix {
+	candidates := infixes[p.peek()]
+	for i := range candidates {
+		if p.seesText(candidates[i].token) {
+			return &candidates[i]
+		}
+	}
+	return nil
+}
+
+// suffixes reads the calls after a term, and its operators from a precedence up.
+func (p *hvm4Parser) suffixes(left NodeID, floor precedence) NodeID {
+	for levels := 0; ; levels++ {
+		pos := p.pos()
+		if p.peek() == '(' && p.fits(pos, levels) {
+			left = p.call(pos, left)
+			continue
+		}
+		in := p.nextInfix()
+		if in == nil || in.left < floor || !p.fits(pos, levels) {
+			return left
+		}
+		p.advance(len(in.token))
+		right := p.expression(in.right)
+		if in.kind == Ctr {
+			left = p.builtin(ic32.ShapeCon, pos, left, right)
+		} else {
+			left = p.add(in.kind, pos, uint32(in.op), 0, left, right)
+		}
+	}
+}
+
+func (p *hvm4Parser) call(pos Pos, function NodeID) NodeID {
+	p.advance(1)
+	return p.apply(pos, 0, function, p.items(')', pos))
+}

@@ -1,0 +1,239 @@
+package parse
+
+import (
+	"math"
+
+	"github.com/ic/ic/ic32"
+)
+
+const (
+	hintTerm  = "a term is a name, a number, *, λx.body, (f x), {a,b}, !x = v; body, +n, ?n{…} or @name"
+	hintLam   = "a lambda is written λx.body, or \\x.body"
+	hintSup   = "a superposition is written &0{left,right}"
+	hintLet   = "a let is written !x = value; body"
+	hintDup   = "a dup is written !&0{a,b} = value; body"
+	hintSwi   = "a switch is written ?n{0:zero;+:successor;}"
+	hintLabel = "a label is & and a number, as in &1{a,b}, !&1{a,b} = v; body, &1λx.body or &1(f x)"
+)
+
+// icParser reads the .ic syntax. It keeps its own stack, which costs a deep
+// term a tenth of what recursion would.
+type icParser struct {
+	*parser
+	unfinished []construct
+	// strays are the variables with no enclosing binder. Each holds a name's
+	// index until its definition or main term ends.
+	strays []NodeID
+}
+
+// construct is a node whose children are being read.
+type construct struct {
+	kind  Kind
+	pos   Pos
+	value uint32 // the label, or a Prim's arity
+	index int32
+	base  int32 // where its children begin among the operands
+}
+
+func (p *icParser) program() NodeID {
+	for p.definition(p.closedTerm) {
+	}
+	return p.mainTerm(p.closedTerm, "a program has one main term; an application is written (f x)")
+}
+
+// closedTerm reads the body of a definition, or the main term.
+func (p *icParser) closedTerm() NodeID {
+	p.firstBinder = int32(len(p.bindings))
+	id := p.begin()
+	for p.err == nil && len(p.unfinished) > 0 {
+		if id == None {
+			id = p.begin()
+		} else {
+			id = p.resume(id)
+		}
+	}
+	p.bindStrays()
+	return id
+}
+
+// begin reads a term that has no children. Of any other it reads the text
+// before the first child, and returns None.
+func (p *icParser) begin() NodeID {
+	pos := p.pos()
+	switch c := p.peek(); {
+	case classes[c]&(letter|sigil) != 0:
+		return p.variable(p.intern(p.word()), pos)
+	case classes[c] == digit:
+		return p.add(Num, pos, p.number("number", math.MaxUint32), 0)
+	case c == '*':
+		p.advance(1)
+		return p.add(Era, pos, 0, 0)
+	case c == '@':
+		p.advance(1)
+		return p.reference(pos)
+	case c == '+':
+		p.advance(1)
+		return p.start(Suc, pos, 0, 0)
+	case c == '?':
+		p.advance(1)
+		return p.start(Swi, pos, 0, 0)
+	case c == '!':
+		p.advance(1)
+		return p.beginLetOrDup(pos)
+	}
+	return p.beginLabelled(pos)
+}
+
+func (p *icParser) beginLabelled(pos Pos) NodeID {
+	label, labelled := p.label()
+	switch {
+	case p.accept('('):
+		p.start(App, pos, label, 0)
+		if p.peek() == '%' {
+			return p.beginPrim()
+		}
+	case p.acceptText("λ") || p.accept('\\'):
+		binder := p.binder(hintLam)
+		p.expect('.', hintLam)
+		p.enter(binder, 1)
+		p.start(Lam, pos, label, binder)
+	case p.accept('{'):
+		p.start(Sup, pos, label, 0)
+	case labelled:
+		p.expected("'{', '(' or 'λ' after the label", hintLabel)
+	case p.peek() == '%':
+		p.expected("a term", "a host function is called as (%name arguments)")
+	default:
+		p.expected("a term", hintTerm)
+	}
+	return None
+}
+
+func (p *icParser) beginLetOrDup(pos Pos) NodeID {
+	label, labelled := p.label()
+	if !labelled && p.peek() != '{' {
+		binder := p.binder(hintLet)
+		p.expect('=', hintLet)
+		p.symbolOf(binder).lets++
+		return p.start(Let, pos, 0, binder)
+	}
+	p.expect('{', hintDup)
+	first := p.binder(hintDup)
+	p.expect(',', hintDup)
+	p.binder(hintDup)
+	p.expectEach("}=", hintDup)
+	return p.start(Dup, pos, label, first)
+}
+
+// beginPrim reads the head of (%name arguments). The call takes as many as its
+// arity, and is then the function of the application around it.
+func (p *icParser) beginPrim() NodeID {
+	pos := p.pos()
+	p.advance(1)
+	name, arity := p.host(pos)
+	p.start(Prim, pos, uint32(arity), name)
+	return p.resumePrim(&p.unfinished[len(p.unfinished)-1], 0)
+}
+
+func (p *icParser) resumePrim(c *construct, count int) NodeID {
+	if count == int(c.value) {
+		c.value = 0
+		return p.finish()
+	}
+	if p.peek() == ')' {
+		p.failArity(c.pos, c.index, int(c.value), count)
+	}
+	return None
+}
+
+// resume gives the innermost construct a child, and reads the text after it.
+// It returns the construct's node, or None if another child is due.
+func (p *icParser) resume(child NodeID) NodeID {
+	c := &p.unfinished[len(p.unfinished)-1]
+	p.push(child)
+	count := len(p.operands) - int(c.base)
+	switch c.kind {
+	case App:
+		return p.resumeApp(c)
+	case Prim:
+		return p.resumePrim(c, count)
+	case Lam:
+		p.leave(c.index, 1)
+	case Let:
+		if count == 1 {
+			p.expect(';', hintLet)
+			p.symbolOf(c.index).lets--
+			p.enter(c.index, 1)
+			return None
+		}
+		p.leave(c.index, 1)
+	case Dup:
+		if count == 1 {
+			p.expect(';', hintDup)
+			p.enter(c.index, 2)
+			return None
+		}
+		p.leave(c.index, 2)
+	case Sup:
+		if count == 1 {
+			p.expect(',', hintSup)
+			return None
+		}
+		p.close('}', c.pos)
+	case Swi:
+		p.expectEach([...]string{"{0:", ";+:", ";}"}[count-1], hintSwi)
+		if count < 3 {
+			return None
+		}
+	}
+	return p.finish()
+}
+
+func (p *icParser) resumeApp(c *construct) NodeID {
+	switch p.peek() {
+	case ')':
+		p.advance(1)
+		terms := p.end()
+		return p.apply(c.pos, c.value, terms[0], terms[1:])
+	case 0, ';', '}', ',', '=':
+		p.unclosed(')', c.pos)
+	}
+	return None
+}
+
+// start opens a construct. It returns None, for a child is due.
+func (p *icParser) start(kind Kind, pos Pos, value uint32, index int32) NodeID {
+	p.fits(pos, 1)
+	p.depth++
+	p.unfinished = append(roomFor(p.unfinished, 1), construct{kind, pos, value, index, int32(len(p.operands))})
+	return None
+}
+
+// end closes the innermost construct, and returns its children.
+func (p *icParser) end() []NodeID {
+	p.depth--
+	base := p.unfinished[p.depth].base
+	p.unfinished = p.unfinished[:p.depth]
+	return p.pop(int(base))
+}
+
+func (p *icParser) finish() NodeID {
+	c := &p.unfinished[len(p.unfinished)-1]
+	return p.add(c.kind, c.pos, c.value, c.index, p.end()...)
+}
+
+func (p *icParser) label() (label uint32, labelled bool) {
+	if !p.accept('&') {
+		return 0, false
+	}
+	if !p.sees(digit) {
+		p.expected("a number", hintLabel)
+	}
+	return p.number("label", ic32.WrittenLabels-1), true
+}
+
+func (p *icParser) expectEach(tokens, hint string) {
+	for i := range len(tokens) {
+		p.expect(tokens[i], hint)
+	}
+}

@@ -1,0 +1,96 @@
+package parse
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// suggestionWork bounds the steps spent on one suggestion.
+const suggestionWork = 4 << 20
+
+// suggester finds the candidate nearest to a misspelt name.
+type suggester struct {
+	target string
+	hint   string
+	// distance is what a candidate must beat.
+	distance int
+	workLeft int
+}
+
+func newSuggester(target string) *suggester {
+	return &suggester{target: target, distance: max(2, len(target)/2) + 1, workLeft: suggestionWork}
+}
+
+func (s *suggester) consider(sigil, name string) {
+	gap := max(len(name)-len(s.target), len(s.target)-len(name))
+	if name == "" || max(len(name), len(s.target)) > clipWidth || gap >= s.distance || s.workLeft <= 0 {
+		return
+	}
+	s.workLeft -= len(name) * len(s.target)
+	if distance := editDistance(s.target, name); distance < s.distance {
+		s.distance, s.hint = distance, "did you mean "+sigil+name+"?"
+	}
+}
+
+// editDistance counts the insertions, deletions, replacements and swaps of
+// neighbours that turn a into b. Neither is longer than clipWidth.
+func editDistance(a, b string) int {
+	var rows [3][clipWidth + 1]uint8
+	older, old, row := &rows[0], &rows[1], &rows[2]
+	for j := range len(b) + 1 {
+		row[j] = uint8(j)
+	}
+	for i := range len(a) {
+		older, old, row = old, row, older
+		row[0] = uint8(i + 1)
+		for j := range len(b) {
+			best := old[j]
+			if a[i] != b[j] {
+				best = min(best, old[j+1], row[j]) + 1
+			}
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				best = min(best, older[j-1]+1)
+			}
+			row[j+1] = best
+		}
+	}
+	return int(row[len(b)])
+}
+
+func (s *suggester) considerDefinitions(defs []Def) {
+	for _, def := range defs {
+		s.consider("@", def.Name)
+	}
+}
+
+// suggestVariable prefers later binders to earlier, and binders to definitions.
+func (p *parser) suggestVariable(name int32, otherwise string) string {
+	t := p.tree
+	if p.symbols[name].definition != absent {
+		return "did you mean @" + p.shown(name) + "?"
+	}
+	s := newSuggester(t.Names[name])
+	for _, binder := range slices.Backward(t.Binders[p.firstBinder:]) {
+		if candidate := t.Names[binder.Name]; binder.Name != name && candidate != hiddenName {
+			s.consider("", candidate)
+		}
+	}
+	s.considerDefinitions(t.Defs)
+	return cmp.Or(s.hint, otherwise)
+}
+
+func (p *parser) suggestDefinition(name int32) string {
+	s := newSuggester(p.tree.Names[name])
+	s.considerDefinitions(p.tree.Defs)
+	return cmp.Or(s.hint, "define it with @"+p.shown(name)+" = term")
+}
+
+func (p *parser) suggestHost(name string) string {
+	s := newSuggester(name)
+	s.consider("%", "log")
+	for _, host := range slices.Sorted(maps.Keys(p.opts.Hosts)) {
+		s.consider("%", host)
+	}
+	return cmp.Or(s.hint, "%log is built in; others come from the Go program that embeds this one")
+}
