@@ -39,7 +39,8 @@ func (f *file) locate(pos Pos) (before, after string, line int) {
 // open decodes a source and moves to its first token. It reports whether all is well.
 func (p *parser) open(source Source, included bool) bool {
 	if len(source.Text) > p.sizeLeft {
-		p.failFile(source.Name, fmt.Sprintf("the program is larger than %d MiB", MaxSourceSize>>20), "")
+		p.failFile(source.Name, fmt.Sprintf("the program is larger than %d MiB", MaxSourceSize>>20),
+			"the limit counts every source and included file")
 		return false
 	}
 	p.sizeLeft -= len(source.Text)
