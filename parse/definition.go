@@ -96,8 +96,8 @@ func (p *parser) link(main NodeID, filename string) {
 }
 
 func (p *parser) mainDefinition() int32 {
-	if name, known := p.nameIndex["main"]; known {
-		return p.symbols[name].definition
+	if slot, _ := p.names.find("main", p.tree.Names); slot.hash != 0 {
+		return p.symbols[slot.name].definition
 	}
 	return absent
 }

@@ -30,10 +30,15 @@ func (p *hvm4Parser) program() NodeID {
 	p.includes[path.Clean(p.name)] = true
 	p.declarations()
 	// Beside a @main, a term is more likely a slip, as in "@main = @f 1".
-	if main := p.mainDefinition(); main != absent && !p.done() && p.tree.sources.find(p.tree.Defs[main].Pos).base == p.base {
+	if !p.done() && p.definesMain() {
 		p.expected("a definition or #include", hintCall)
 	}
 	return p.mainTerm(p.closedTerm, hintCall)
+}
+
+func (p *hvm4Parser) definesMain() bool {
+	main := p.mainDefinition()
+	return main != absent && p.tree.sources.find(p.tree.Defs[main].Pos).base == p.base
 }
 
 func (p *hvm4Parser) declarations() {

@@ -15,7 +15,7 @@ type parser struct {
 	err  *Error
 
 	nameStart class // the bytes with which a name may begin
-	nameIndex map[string]int32
+	names     nameTable
 	symbols   []symbol  // one for each of Tree.Names
 	bindings  []binding // one for each of Tree.Binders
 	// firstBinder is the first binder of the definition or main term being read.
@@ -37,7 +37,7 @@ func newParser(opts Options) *parser {
 		opts:         opts,
 		tree:         &Tree{Syntax: opts.Syntax, Main: None},
 		nameStart:    letter,
-		nameIndex:    map[string]int32{},
+		names:        newNameTable(),
 		longLabels:   map[string]uint32{},
 		includes:     map[string]bool{},
 		sizeLeft:     MaxSourceSize,
@@ -141,6 +141,13 @@ func roomFor[T any](s []T, n int) []T {
 		return s
 	}
 	return append(make([]T, 0, 2*len(s)+n+16), s...)
+}
+
+// reserve makes room for the nodes that a typical text of this size yields. The
+// bound keeps a huge comment from claiming gigabytes.
+func (p *parser) reserve(size int) {
+	nodes := min(size/3, 4<<20)
+	p.tree.Nodes, p.tree.Edges = roomFor(p.tree.Nodes, nodes), roomFor(p.tree.Edges, nodes)
 }
 
 // add is Tree.Add, tuned for many small nodes.

@@ -32,15 +32,6 @@ const (
 	forked
 )
 
-func (p *parser) intern(spelling string) int32 {
-	name, known := p.nameIndex[spelling]
-	if !known {
-		name = p.newName(spelling)
-		p.nameIndex[spelling] = name
-	}
-	return name
-}
-
 func (p *parser) newName(spelling string) int32 {
 	p.tree.Names = append(roomFor(p.tree.Names, 1), spelling)
 	p.symbols = append(roomFor(p.symbols, 1),

@@ -58,6 +58,7 @@ func (p *parser) open(source Source, included bool) bool {
 	p.tree.sources = append(p.tree.sources, f)
 	p.scanner = scanner{file: f}
 	p.checkText()
+	p.reserve(len(f.text))
 	p.advance(0)
 	return p.err == nil
 }
