@@ -18,12 +18,12 @@ const (
 // hvm4Parser reads HVM4's syntax. All its recursion passes through expression.
 type hvm4Parser struct {
 	*parser
-	stack      deep.Stack
-	builtins   [ic32.ShapeChr + 1]builtin
-	parameters []parameter    // a stack of those whose bodies are being read
-	patterns   []ic32.Pattern // a stack of those of unfinished matches
-	inFork     bool
-	forkSide   int32
+	stack    deep.Stack
+	builtins [ic32.ShapeChr + 1]builtin
+	wrappers []wrapper      // a stack of those whose bodies are being read
+	patterns []ic32.Pattern // a stack of those of unfinished matches
+	inFork   bool
+	forkSide int32
 }
 
 func (p *hvm4Parser) program() NodeID {
@@ -52,6 +52,13 @@ func (p *hvm4Parser) closedTerm() NodeID {
 }
 
 func (p *hvm4Parser) term() NodeID { return p.expression(loosest) }
+
+// clause reads a term, and the semicolon that may follow it.
+func (p *hvm4Parser) clause() NodeID {
+	id := p.term()
+	p.accept(';')
+	return id
+}
 
 // expression reads an atom, and the operators after it from a precedence up.
 func (p *hvm4Parser) expression(floor precedence) NodeID {
@@ -89,8 +96,8 @@ func (p *hvm4Parser) atom() NodeID {
 		return p.character(pos, p.characterCode())
 	case c == '"' || c == '`':
 		return p.stringLiteral(pos)
-	case p.acceptText("λ"):
-		return p.lambda(pos)
+	case c == '!' || p.seesText("λ"):
+		return p.binders()
 	case p.acceptText("↑"):
 		return p.increment(pos)
 	case p.accept('@'):
@@ -99,8 +106,6 @@ func (p *hvm4Parser) atom() NodeID {
 		return p.constructor(pos)
 	case p.accept('('):
 		return p.group(pos)
-	case p.accept('!'):
-		return p.letOrDup(pos)
 	case p.accept('&'):
 		return p.superposition(pos)
 	case p.accept('['):

@@ -5,7 +5,6 @@ import "slices"
 const (
 	hintHVM4Lam = "a lambda is written λx. body, λx,y. body or λ&x. body"
 	hintBang    = "a let is written !x = value; body, and a dup !x&L = value; body"
-	hintFork    = "a fork is written &Lλx,y{left; right}"
 )
 
 // declaration is a name about to be bound.
@@ -36,82 +35,111 @@ func (p *hvm4Parser) halves(name int32) int32 {
 	return p.symbols[name].halves
 }
 
-// declareHalves makes the two binders of a dup, and returns the first.
-func (p *hvm4Parser) declareHalves(d declaration) int32 {
-	name := p.halves(d.name)
-	first := p.declare(name, d.pos, d.usage)
-	p.declare(name+1, d.pos, d.usage)
-	return first
-}
-
-// scoped reads a term in the scope of count consecutive binders.
-func (p *hvm4Parser) scoped(first, count int32) NodeID {
-	p.enter(first, count)
-	id := p.term()
-	p.leave(first, count)
-	return id
-}
-
-// parameter is the variable of a lambda. If the lambda dups it at once, the
-// dup's binders are the next two.
-type parameter struct {
+// wrapper is a lambda, let or dup whose body is being read.
+type wrapper struct {
+	kind   Kind // Lam, Let, Dup, or Mat for a strict let
 	pos    Pos
 	binder int32
-	dups   bool
-	label  label
-	// visible is how many binders, counting back from its last, are in scope.
+	// visible is how many consecutive binders it brings into scope.
 	visible int32
+	value   NodeID
+	label   label
 }
 
-func (param *parameter) scope() (first, count int32) {
-	end := param.binder + 1
-	if param.dups {
-		end += 2
-	}
-	return end - param.visible, param.visible
+func (p *hvm4Parser) pushWrapper(w wrapper) {
+	p.fits(w.pos, 0)
+	p.depth++
+	p.enter(w.binder, w.visible)
+	p.wrappers = append(roomFor(p.wrappers, 1), w)
 }
 
-func (p *hvm4Parser) pushParameter(param parameter) {
-	p.enter(param.scope())
-	p.parameters = append(roomFor(p.parameters, 1), param)
-}
-
-// abstract wraps a body in the lambdas of the parameters from base up.
-func (p *hvm4Parser) abstract(base int, body NodeID) NodeID {
-	for _, param := range slices.Backward(p.parameters[base:]) {
-		p.leave(param.scope())
-		if param.dups {
-			body = p.dup(param.pos, param.label, param.binder+1, p.use(param.binder, param.pos), body)
+// wrap puts a body inside the wrappers from base up.
+func (p *hvm4Parser) wrap(base int, body NodeID) NodeID {
+	for _, w := range slices.Backward(p.wrappers[base:]) {
+		if p.err != nil {
+			break
 		}
-		body = p.add(Lam, param.pos, 0, param.binder, body)
+		p.depth--
+		p.leave(w.binder, w.visible)
+		body = p.wrapOne(&w, body)
 	}
-	p.parameters = p.parameters[:base]
+	p.wrappers = p.wrappers[:base]
 	return body
 }
 
-// lambda reads what follows a λ. A match may take the place of the last parameter.
-func (p *hvm4Parser) lambda(pos Pos) NodeID {
-	base := len(p.parameters)
-	for ; !p.accept('{'); pos = p.pos() {
-		p.parameter(pos)
-		if !p.fits(pos, len(p.parameters)-base-1) || !p.accept(',') {
-			p.expect('.', hintHVM4Lam)
-			return p.abstract(base, p.term())
-		}
+func (p *hvm4Parser) wrapOne(w *wrapper, body NodeID) NodeID {
+	switch {
+	case w.kind == Lam:
+		return p.add(Lam, w.pos, 0, w.binder, body)
+	case w.kind == Let:
+		return p.add(Let, w.pos, 0, w.binder, w.value, body)
+	case w.kind == Mat:
+		use := p.openMatch(w.pos)
+		p.push(p.add(Lam, w.pos, 0, w.binder, body))
+		return p.add(App, w.pos, 0, 0, p.mat(use), w.value)
+	case w.label.term == None:
+		return p.add(Dup, w.pos, w.label.number, w.binder, w.value, body)
 	}
-	return p.abstract(base, p.match(pos))
+	body = p.add(Lam, w.pos, 0, w.binder+1, body)
+	return p.add(DynDup, w.pos, 0, 0, w.label.term, w.value, p.add(Lam, w.pos, 0, w.binder, body))
 }
 
-func (p *hvm4Parser) parameter(pos Pos) {
-	d := p.declaration(hintHVM4Lam)
-	if !p.accept('&') {
-		p.pushParameter(parameter{pos: pos, binder: p.declare(d.name, d.pos, d.usage), visible: 1})
-		return
+// binders reads a run of lambdas, lets and dups, and the body that they share.
+// Programs have long runs of them, so it loops where the grammar recurses.
+func (p *hvm4Parser) binders() NodeID {
+	base := len(p.wrappers)
+	for {
+		pos, outer := p.pos(), len(p.wrappers)
+		switch {
+		case p.accept('!'):
+			p.letOrDup(pos)
+		case !p.acceptText("λ"):
+			return p.wrap(base, p.term())
+		default:
+			if pos, isMatch := p.parameters(pos); isMatch {
+				id := p.wrap(outer, p.match(pos))
+				if outer > base { // the match only begins the body
+					id = p.suffixes(id, loosest)
+				}
+				return p.wrap(base, id)
+			}
+		}
 	}
-	label := p.dupLabel(hintHVM4Lam)
-	binder := p.declare(d.name, d.pos, affine)
-	p.declareHalves(d)
-	p.pushParameter(parameter{pos: pos, binder: binder, dups: true, label: label, visible: 2})
+}
+
+// parameters reads what follows a λ, up to its body. A match may take the place
+// of the last parameter: then it stops after the brace, and says where the match begins.
+func (p *hvm4Parser) parameters(pos Pos) (_ Pos, isMatch bool) {
+	for ; !p.accept('{'); pos = p.pos() {
+		if d := p.declaration(hintHVM4Lam); p.accept('&') {
+			p.pushDuppedParameter(pos, d, p.dupLabel(hintHVM4Lam), affine)
+		} else {
+			p.pushWrapper(wrapper{kind: Lam, pos: pos, binder: p.declare(d.name, d.pos, d.usage), visible: 1})
+		}
+		if !p.accept(',') {
+			p.expect('.', hintHVM4Lam)
+			return pos, false
+		}
+	}
+	return pos, true
+}
+
+// pushDuppedParameter begins "λx. !x&L = x;". Unless it is forked, the lambda's
+// own variable is out of the body's sight.
+func (p *hvm4Parser) pushDuppedParameter(pos Pos, d declaration, label label, whole usage) {
+	lambda := wrapper{kind: Lam, pos: pos, binder: p.declare(d.name, d.pos, whole)}
+	if whole == forked {
+		lambda.visible = 1
+	}
+	p.pushWrapper(lambda)
+	p.pushDup(pos, d, label, p.use(lambda.binder, pos))
+}
+
+func (p *hvm4Parser) pushDup(pos Pos, d declaration, label label, value NodeID) {
+	name := p.halves(d.name)
+	first := p.declare(name, d.pos, d.usage)
+	p.declare(name+1, d.pos, d.usage)
+	p.pushWrapper(wrapper{kind: Dup, pos: pos, binder: first, visible: 2, value: value, label: label})
 }
 
 // dupLabel reads the label after a dup's &, and makes a fresh one if there is none.
@@ -123,45 +151,28 @@ func (p *hvm4Parser) dupLabel(hint string) label {
 	return p.label(hint)
 }
 
-func (p *hvm4Parser) dup(pos Pos, label label, first int32, value, body NodeID) NodeID {
-	if label.term == None {
-		return p.add(Dup, pos, label.number, first, value, body)
+// letOrDup reads what follows a leading !, up to the body.
+func (p *hvm4Parser) letOrDup(pos Pos) {
+	kind := Let
+	if p.accept('!') {
+		kind = Mat
 	}
-	body = p.add(Lam, pos, 0, first+1, body)
-	return p.add(DynDup, pos, 0, 0, label.term, value, p.add(Lam, pos, 0, first, body))
-}
-
-// letOrDup reads what follows a leading !.
-func (p *hvm4Parser) letOrDup(pos Pos) NodeID {
-	strict := p.accept('!')
 	d := p.declaration(hintBang)
 	if p.accept('&') {
 		label := p.dupLabel(hintBang)
 		p.expect('=', hintBang)
-		value := p.term()
-		p.accept(';')
-		first := p.declareHalves(d)
-		return p.dup(pos, label, first, value, p.scoped(first, 2))
+		p.pushDup(pos, d, label, p.clause())
+		return
 	}
 	p.expect('=', hintBang)
 	if variable, found := p.unscopedVariable(); found {
-		return p.unscopedLambda(pos, d, variable)
+		p.pushUnscopedLambda(pos, d, variable)
+		return
 	}
 	p.symbols[d.name].lets++
-	value := p.term()
+	value := p.clause()
 	p.symbols[d.name].lets--
-	p.accept(';')
-	binder := p.declare(d.name, d.pos, d.usage)
-	return p.let(pos, strict, binder, value, p.scoped(binder, 1))
-}
-
-func (p *hvm4Parser) let(pos Pos, strict bool, binder int32, value, body NodeID) NodeID {
-	if !strict {
-		return p.add(Let, pos, 0, binder, value, body)
-	}
-	use := p.openMatch(pos)
-	p.push(p.add(Lam, pos, 0, binder, body))
-	return p.add(App, pos, 0, 0, p.mat(use), value)
+	p.pushWrapper(wrapper{kind: kind, pos: pos, binder: p.declare(d.name, d.pos, d.usage), visible: 1, value: value})
 }
 
 // unscopedVariable passes "λv;" if that is next.
@@ -170,87 +181,22 @@ func (p *hvm4Parser) unscopedVariable() (_ declaration, found bool) {
 	if p.acceptText("λ") && p.sees(letter) {
 		pos := p.pos()
 		if spelling := p.word(); p.accept(';') {
-			return declaration{p.intern(spelling), pos, global}, true
+			return declaration{p.intern(spelling), pos, unscoped}, true
 		}
 	}
 	p.at = start
 	return declaration{}, false
 }
 
-// unscopedLambda reads the body of "!f = λv; body", in which f is λy.λv.y and
-// v is that inner lambda's variable.
-func (p *hvm4Parser) unscopedLambda(pos Pos, function, variable declaration) NodeID {
+// pushUnscopedLambda begins "!f = λv; body", in which f is λy.λv.y and v is that
+// inner lambda's variable.
+func (p *hvm4Parser) pushUnscopedLambda(pos Pos, function, variable declaration) {
 	f := p.declare(function.name, function.pos, global)
-	v := p.declare(variable.name, variable.pos, global)
+	v := p.declare(variable.name, variable.pos, variable.usage)
 	y := p.declare(p.intern(hiddenName), pos, affine)
 	value := p.add(Lam, pos, 0, y, p.add(Lam, pos, 0, v, p.use(y, pos)))
-	body := p.scoped(f, 2)
-	p.tree.Binders[v].Escapes = p.tree.Binders[v].Uses > 0
-	return p.add(Let, pos, 0, f, value, body)
+	p.pushWrapper(wrapper{kind: Let, pos: pos, binder: f, visible: 2, value: value})
 }
 
 // hiddenName is that of the binders that sugar adds. HVM4's syntax cannot write it.
 const hiddenName = "_"
-
-// fork reads what follows "&Lλ": parameters, each dupped, and two branches, in
-// which a parameter's bare name means that branch's half.
-func (p *hvm4Parser) fork(pos Pos, written label) NodeID {
-	if p.inFork {
-		p.fail(pos, "a fork cannot stand inside another fork", "move the inner one to a definition")
-	}
-	label, holder := p.repeatableLabel(pos, written)
-	base := len(p.parameters)
-	for first := true; p.fits(pos, len(p.parameters)-base) && (first || !p.accept('{')); first = false {
-		at := p.pos()
-		// A fork has no way to mark a parameter as cloned, and HVM4 lets any repeat.
-		d := declaration{p.readName(hintFork), at, repeatable}
-		binder := p.declare(d.name, d.pos, forked)
-		p.declareHalves(d)
-		p.pushParameter(parameter{pos: pos, binder: binder, dups: true, label: p.repeat(label), visible: 3})
-		p.accept(',')
-	}
-	p.inFork = true
-	left := p.branch(0, "&₀")
-	right := p.branch(1, "&₁")
-	p.inFork = false
-	p.close('}', pos)
-	id := p.abstract(base, p.sup(pos, label, left, right))
-	if holder != absent {
-		return p.add(Let, pos, 0, holder, written.term, id)
-	}
-	return id
-}
-
-func (p *hvm4Parser) branch(side int32, marker string) NodeID {
-	if p.acceptText(marker) {
-		p.expect(':', hintFork)
-	}
-	p.forkSide = side
-	id := p.term()
-	p.accept(';')
-	return id
-}
-
-// repeatableLabel returns a label that costs nothing to repeat: the one given,
-// or else the variable of a new binder, which is to hold it.
-func (p *hvm4Parser) repeatableLabel(pos Pos, written label) (_ label, holder int32) {
-	if written.term == None {
-		return written, absent
-	}
-	if node := p.tree.Nodes[written.term]; node.Kind == Num || node.Kind == Var && p.bindings[node.Index].usage != global {
-		return written, absent
-	}
-	holder = p.declare(p.intern(hiddenName), pos, repeatable)
-	return label{term: p.use(holder, pos)}, holder
-}
-
-func (p *hvm4Parser) repeat(original label) label {
-	if original.term == None {
-		return original
-	}
-	node := p.tree.Nodes[original.term]
-	if node.Kind == Var {
-		return label{term: p.use(node.Index, node.Pos)}
-	}
-	return label{term: p.add(Num, node.Pos, node.Value, 0)}
-}

@@ -31,8 +31,7 @@ func (p *hvm4Parser) match(pos Pos) NodeID {
 		}
 		inner := p.openMatch(p.pos())
 		if !p.hasPatterns(chain[len(chain)-1]) || !p.acceptMatchOpening() {
-			p.push(p.term())
-			p.accept(';')
+			p.push(p.clause())
 			break
 		}
 		chain = append(chain, inner)
@@ -78,8 +77,7 @@ func (p *hvm4Parser) cases() {
 		}
 		p.expect(':', hintMatch)
 		p.patterns = append(p.patterns, pattern)
-		p.push(p.term())
-		p.accept(';')
+		p.push(p.clause())
 	}
 }
 

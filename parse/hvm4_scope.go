@@ -13,8 +13,11 @@ func (p *hvm4Parser) variable(pos Pos) NodeID {
 		p.failUnseen(bare, name, pos)
 		return None
 	}
-	if p.bindings[binder].usage == forked {
+	switch p.bindings[binder].usage {
+	case forked:
 		binder += 1 + p.forkSide
+	case unscoped:
+		p.tree.Binders[binder].Escapes = true
 	}
 	if p.spent(binder) {
 		p.failReused(bare, binder, pos)
@@ -45,7 +48,7 @@ func (p *hvm4Parser) failUnseen(bare, name int32, pos Pos) {
 func (p *hvm4Parser) failReused(bare, binder int32, pos Pos) {
 	declared := p.tree.Binders[binder]
 	hint := "to allow that, bind it as &" + p.shown(bare) + " at " + p.placeOf(declared.Pos)
-	if p.bindings[binder].usage == global {
+	if p.bindings[binder].usage != affine {
 		hint = "the names of an unscoped lambda cannot be cloned; rebind it first, as in !&copy = " + p.shown(bare) + "; …"
 	}
 	p.fail(pos, "'"+p.shown(declared.Name)+"' is used more than once", hint)

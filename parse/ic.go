@@ -16,8 +16,8 @@ const (
 	hintLabel = "a label is & and a number, as in &1{a,b}, !&1{a,b} = v; body, &1λx.body or &1(f x)"
 )
 
-// icParser reads the .ic syntax. It keeps its own stack, which costs a deep
-// term a tenth of what recursion would.
+// icParser reads the .ic syntax. It keeps its own stack, so that a level of
+// nesting costs a few words and no frame of Go's.
 type icParser struct {
 	*parser
 	unfinished []construct

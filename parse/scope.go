@@ -26,7 +26,8 @@ type usage uint8
 const (
 	repeatable usage = iota
 	affine
-	global // a $name of .ic, or a name of HVM4's unscoped lambda
+	global   // a $name of .ic, or the f of HVM4's !f = λv;
+	unscoped // the v of that
 	// forked is the parameter of a fork. It stands for one of the next two
 	// binders, according to the branch.
 	forked
