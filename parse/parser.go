@@ -161,9 +161,7 @@ func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...
 	node := &t.Nodes[id]
 	node.Kind, node.Pos, node.Value, node.Index = kind, pos, value, index
 	node.First, node.Count = int32(len(t.Edges)), int32(len(children))
-	for _, child := range children {
-		t.Edges = append(t.Edges, child)
-	}
+	t.Edges = append(t.Edges, children...)
 	return NodeID(id)
 }
 
