@@ -27,26 +27,26 @@ const (
 	CtrShared                 // a Ctr whose fields may all be copied
 	Clo                       // [captured...]: a lambda not yet built; ext is the shape
 	CloShared                 // a Clo whose captured terms may all be copied
-	Pap                       // [function, argument]: a Clo short of arguments
-	Half                      // [function, dup variable]: the side of a Clo that the variable selects
+	Half                      // [function, number]: one side of a Clo; the number is label×2 + side
 	Call                      // [arguments...]: a reference, or code yet to run; ext is the shape
 	Cell                      // [term]: a value with many readers, a substitution once reduced
 	Mat                       // [handlers..., default]; ext is the shape. Without patterns it is λ{f}
 	Case                      // [argument, Mat]: a match applied
 	Op                        // [left, right]; ext is the Operator. With Swapped, [right, left]
-	DynSup                    // [label, left, right]
-	DynDup                    // [label, value, λx₀.λx₁.body]
+	DynSup                    // [label, left, right]; ext is a shape that says where it was written
+	DynDup                    // [label, value, λx₀.λx₁.body]; ext as for DynSup
 	Inc                       // [term]: ↑
 	Red                       // [name, body]: ~>
 	RedApp                    // [body, name, argument]: a Red applied. With Swapped, [argument, name, Mat]
 	Name                      // a constant; val indexes the names, unless ext is Fresh
 	Any                       // the wildcard
 	Dry                       // [function, argument]: an application that never reduces
-	Atom                      // the variable of a Bound; points to a word that only identifies it
+	Atom                      // the variable of a Bound; points to the cell that its lambda had
 	Bound                     // [body, Atom]: a lambda of the result, which is never applied
 	Done                      // [term]: collapsed already, and shared between results
 	Prim                      // [operand, ...]: a host function's call; ext is the shape
 	Unfold                    // [guard]: a reference that expands once the guard is a number; ext is its shape
+	Ret                       // on the spine only: val is where compiled code resumes, ext the number of words it saved
 )
 
 // The kinds that have a class of their own, and a label.
@@ -78,11 +78,11 @@ const (
 		1<<RedApp | 1<<Prim | 1<<Unfold
 	// Copyable are the kinds whose word may stand in many places at once.
 	Copyable Kinds = 1<<Era | 1<<Num | 1<<CtrShared | 1<<CloShared | 1<<Cell | 1<<Name | 1<<Any |
-		1<<Atom | 1<<Done
+		1<<Atom | 1<<Done | 1<<Half
 )
 
 var fixedSizes = [64]uint8{
-	Var: 1, Lam: 1, App: 2, Suc: 1, Swi: 3, Tmp: 3, Pap: 2, Half: 2, Cell: 1, Case: 2, Op: 2,
+	Var: 1, Lam: 1, App: 2, Suc: 1, Swi: 3, Tmp: 3, Half: 2, Cell: 1, Case: 2, Op: 2,
 	DynSup: 3, DynDup: 3, Inc: 1, Red: 2, RedApp: 3, Dry: 2, Atom: 1, Bound: 2, Done: 1,
 	Unfold: 1, Sup: 2, Dup0: 1, Dup1: 1,
 }
@@ -92,10 +92,10 @@ func (k Kind) FixedSize() Loc { return Loc(fixedSizes[k&63]) }
 
 var kindNames = [...]string{
 	Var: "VAR", Lam: "LAM", App: "APP", Era: "ERA", Num: "NUM", Suc: "SUC", Swi: "SWI", Tmp: "TMP",
-	Ctr: "CTR", CtrShared: "CTR", Clo: "CLO", CloShared: "CLO", Pap: "PAP", Half: "HALF",
+	Ctr: "CTR", CtrShared: "CTR", Clo: "CLO", CloShared: "CLO", Half: "HALF",
 	Call: "REF", Cell: "CELL", Mat: "MAT", Case: "MAT", Op: "OP2", DynSup: "DSU", DynDup: "DDU",
 	Inc: "INC", Red: "RED", RedApp: "APP-RED", Name: "NAM", Any: "ANY", Dry: "DRY", Atom: "VAR",
-	Bound: "LAM", Done: "DONE", Prim: "PRI", Unfold: "REF", Sup: "SUP", Dup0: "DUP", Dup1: "DUP",
+	Bound: "LAM", Done: "DONE", Prim: "PRI", Unfold: "REF", Ret: "RET", Sup: "SUP", Dup0: "DUP", Dup1: "DUP",
 }
 
 // String is the kind as the names of rules spell it.

@@ -81,8 +81,8 @@ func Ext[W Word](t W) uint32 { return uint32(Tag(t) >> kindBits) }
 
 // KindOf is the kind of a term.
 func KindOf[W Word](t W) Kind {
-	if t >= SupBits[W]() {
-		return Sup - 1 + Kind(t/SupBits[W]())
+	if class := t / SupBits[W](); class != 0 {
+		return Sup - 1 + Kind(class)
 	}
 	return Kind(Tag(t) & (1<<kindBits - 1))
 }
@@ -110,3 +110,6 @@ func Convert[To, From Word](t From) To {
 	}
 	return To(t/SupBits[From]())*SupBits[To]() | To(Tag(LabelBits(t)))<<valBits[To]() | To(Val(t))
 }
+
+// PlainKind is [KindOf] for a term that has no class.
+func PlainKind[W Word](t W) Kind { return Kind(Tag(t) & (1<<kindBits - 1)) }
