@@ -1,0 +1,112 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/ic/ic/internal/graph"
+	"github.com/ic/ic/parse"
+)
+
+// findClash returns a repeated variable that dups with fixed labels might copy
+// wrongly, or -1 if there is none.
+//
+// Dups are right if the term is stratified, as in elementary affine logic: each
+// node has a depth, each class that may hold a function has a level, and
+//
+//   - a function or constructor is built and taken apart at its class's level;
+//   - a class lies at least as deep as the class that it is part of, the node
+//     that gives it and the node that takes it;
+//   - a node lies at least as deep as the binders of its free variables;
+//   - a stuck term's class lies no deeper than its operand's, since reading back
+//     copies it through and through;
+//   - a repeated variable's class lies deeper than its binder.
+//
+// Only the last is strict, so there is a solution unless it closes a cycle.
+func (t *typing) findClash() int32 {
+	tree := t.found.tree
+	depth := func(id parse.NodeID) int32 { return int32(len(t.parent)) + int32(id) }
+	atMost := graph.New(len(t.parent) + len(tree.Nodes))
+	equal := func(id parse.NodeID, c class) {
+		if c = t.find(c); t.higher[c] {
+			atMost.Add(depth(id), c)
+			atMost.Add(c, depth(id))
+		}
+	}
+	within := func(vertex int32, c class) {
+		if c = t.find(c); t.higher[c] {
+			atMost.Add(vertex, c)
+		}
+	}
+	for c, components := range t.components {
+		for _, inner := range components {
+			within(class(c), inner.class)
+			if t.opaque[c] && inner.part == result {
+				within(t.find(inner.class), class(c))
+			}
+		}
+	}
+	for _, pair := range t.stuckWith {
+		if t.opaque[t.find(pair[0])] {
+			within(t.find(pair[1]), pair[0])
+		}
+	}
+	for _, e := range t.eliminated {
+		equal(e.node, e.class)
+	}
+
+	order := slices.Collect(preorder(tree, t.found.roots...))
+	parent, binderNode := make([]parse.NodeID, len(tree.Nodes)), make([]parse.NodeID, len(tree.Binders))
+	uses := make([][]parse.NodeID, len(tree.Binders))
+	for _, id := range order {
+		node := &tree.Nodes[id]
+		switch node.Kind {
+		case parse.Lam, parse.Mat, parse.Ctr:
+			equal(id, class(id))
+		case parse.Var:
+			uses[node.Index] = append(uses[node.Index], id)
+		}
+		within(depth(id), class(id))
+		for _, child := range tree.Children(id) {
+			parent[child] = id
+			within(depth(id), class(child))
+		}
+	}
+	// Only a node's innermost free variable needs an edge, since that binder is
+	// itself on the way to the others. So take binders from the inside out, and
+	// skip the nodes that have an edge already.
+	bounded := make([]bool, len(tree.Nodes))
+	rank := make([]int32, len(tree.Nodes))
+	for i, id := range order {
+		rank[id] = int32(i)
+	}
+	var trail []parse.NodeID
+	for _, id := range slices.Backward(order) {
+		for binder, end := binds(&tree.Nodes[id]); binder < end; binder++ {
+			binderNode[binder] = id
+			for _, at := range uses[binder] {
+				for trail = trail[:0]; rank[at] > rank[id]; at = parent[at] {
+					if !bounded[at] {
+						bounded[at] = true
+						atMost.Add(depth(id), depth(at))
+					}
+					trail = append(trail, at)
+				}
+				for _, passed := range trail {
+					parent[passed] = id
+				}
+			}
+		}
+	}
+
+	copied := t.copiedFunctions()
+	for _, binder := range copied {
+		atMost.Add(depth(binderNode[binder]), t.ofBinder(binder))
+	}
+	cycles := atMost.Components()
+	for _, binder := range copied {
+		if cycles[depth(binderNode[binder])] == cycles[t.ofBinder(binder)] {
+			return binder
+		}
+	}
+	return -1
+}

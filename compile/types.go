@@ -1,0 +1,352 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/graph"
+	"github.com/ic/ic/parse"
+)
+
+// class is a set of terms between which values may flow: a simple type, which
+// may be cyclic, and may be a function and data at once, so that inference
+// never fails. Every node and every binder starts in a class of its own.
+type class = int32
+
+// part names a component of a class: of a function, or a constructor's field.
+type part struct{ constructor, arity, field int32 }
+
+var (
+	parameter = part{constructor: -1}
+	result    = part{constructor: -2}
+)
+
+func (p part) isField() bool { return p.constructor >= 0 }
+
+type component struct {
+	part  part
+	class class
+}
+
+// The ways in which a class is used.
+const (
+	asFunction uint8 = 1 << iota
+	asData
+	asConstructor
+	asNumber
+	asUnknown
+)
+
+// typing is what unification finds out about a program.
+type typing struct {
+	found      *survey
+	parent     []class
+	uses       []uint8
+	components [][]component
+	arities    map[string][]part // by constructor name, with field 0
+	// stuckWith pairs an operand's class with that of the term that is stuck if
+	// the operand is.
+	stuckWith [][2]class
+	// eliminated pairs a node with a class that it takes apart.
+	eliminated []elimination
+	compared   []class
+	unhandled  []class // matched against a constructor that the program never builds
+
+	// opaque classes may hold a stuck term, and so anything at all.
+	opaque []bool
+	// higher classes may hold a function, at any depth.
+	higher   []bool
+	fieldsOf *graph.Graph
+	// inspected says that a function may be used otherwise than by applying it.
+	inspected     bool
+	dupsFunctions bool
+}
+
+type elimination struct {
+	node  parse.NodeID
+	class class
+}
+
+func inferTypes(found *survey) *typing {
+	tree := found.tree
+	t := &typing{found: found, arities: map[string][]part{}}
+	for range len(tree.Nodes) + len(tree.Binders) {
+		t.newClass()
+	}
+	for _, shape := range ic32.BuiltinShapes()[:ic32.ShapeForce] {
+		t.constructor(shape.Name, int32(shape.Size))
+	}
+	order := slices.Collect(preorder(tree, found.roots...))
+	for _, id := range order {
+		if node := &tree.Nodes[id]; node.Kind == parse.Ctr {
+			t.constructor(tree.Names[node.Index], node.Count)
+		}
+	}
+	for _, id := range order {
+		t.constrain(id)
+	}
+	t.findOpaque()
+	t.findHigher()
+	t.inspected = found.has(parse.Red, parse.Dry) ||
+		slices.ContainsFunc(t.compared, func(c class) bool { return t.higher[t.find(c)] }) ||
+		slices.ContainsFunc(t.unhandled, func(c class) bool { return t.opaque[t.find(c)] || found.has(parse.Prim) })
+	for _, id := range order {
+		if node := &tree.Nodes[id]; node.Kind == parse.Dup && t.higher[t.ofBinder(node.Index)] {
+			t.dupsFunctions = true
+		}
+	}
+	return t
+}
+
+func (t *typing) constructor(name string, arity int32) part {
+	known := t.arities[name]
+	if i := slices.IndexFunc(known, func(p part) bool { return p.arity == arity }); i >= 0 {
+		return known[i]
+	}
+	fresh := part{constructor: int32(len(t.arities)), arity: arity}
+	if len(known) > 0 {
+		fresh.constructor = known[0].constructor
+	}
+	t.arities[name] = append(known, fresh)
+	return fresh
+}
+
+func (t *typing) newClass() class {
+	t.parent, t.uses, t.components = append(t.parent, class(len(t.parent))), append(t.uses, 0), append(t.components, nil)
+	return class(len(t.parent) - 1)
+}
+
+func (t *typing) ofNode(id parse.NodeID) class { return t.find(class(id)) }
+
+func (t *typing) ofBinder(binder int32) class { return t.find(class(len(t.found.tree.Nodes)) + binder) }
+
+func (t *typing) find(c class) class {
+	for t.parent[c] != c {
+		t.parent[c] = t.parent[t.parent[c]]
+		c = t.parent[c]
+	}
+	return c
+}
+
+func (t *typing) use(c class, how uint8) { t.uses[t.find(c)] |= how }
+
+// search finds a part among components, which are sorted.
+func search(components []component, p part) (int, bool) {
+	return slices.BinarySearchFunc(components, p, func(c component, p part) int {
+		return slices.Compare([]int32{c.part.constructor, c.part.arity, c.part.field}, []int32{p.constructor, p.arity, p.field})
+	})
+}
+
+// attach says that a part of whole is in class c, and returns the class that
+// the part is in already, if any.
+func (t *typing) attach(whole class, p part, c class) class {
+	whole = t.find(whole)
+	i, found := search(t.components[whole], p)
+	if !found {
+		t.components[whole] = slices.Insert(t.components[whole], i, component{p, c})
+	}
+	return t.components[whole][i].class
+}
+
+func (t *typing) unify(a, b class) {
+	for pending := [][2]class{{a, b}}; len(pending) > 0; {
+		pair := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		a, b := t.find(pair[0]), t.find(pair[1])
+		if a == b {
+			continue
+		}
+		if len(t.components[a]) < len(t.components[b]) {
+			a, b = b, a
+		}
+		t.parent[b] = a
+		t.uses[a] |= t.uses[b]
+		for _, c := range t.components[b] {
+			pending = append(pending, [2]class{t.attach(a, c.part, c.class), c.class})
+		}
+		t.components[b] = nil
+	}
+}
+
+func (t *typing) function(f, from, to class) {
+	t.use(f, asFunction)
+	t.unify(t.attach(f, parameter, from), from)
+	t.unify(t.attach(f, result, to), to)
+}
+
+// apply says that a node applies f, as an application or a match does.
+func (t *typing) apply(id parse.NodeID, f, argument, to class) {
+	t.function(f, argument, to)
+	t.eliminated = append(t.eliminated, elimination{id, f})
+}
+
+// strict says that a node needs the value of operand to give its own.
+func (t *typing) strict(id parse.NodeID, operand class, how uint8, to class) {
+	t.use(operand, how)
+	t.eliminated = append(t.eliminated, elimination{id, operand})
+	t.stuckWith = append(t.stuckWith, [2]class{operand, to})
+}
+
+func (t *typing) constrain(id parse.NodeID) {
+	tree := t.found.tree
+	node, kids, self := &tree.Nodes[id], tree.Children(id), class(id)
+	kid := func(i int) class { return class(kids[i]) }
+	switch node.Kind {
+	case parse.Var:
+		t.unify(self, t.ofBinder(node.Index))
+	case parse.Ref:
+		t.unify(self, class(tree.Defs[node.Index].Body))
+	case parse.Const, parse.Any:
+		t.use(self, asUnknown)
+	case parse.Num:
+		t.use(self, asData)
+	case parse.Lam:
+		t.function(self, t.ofBinder(node.Index), kid(0))
+	case parse.App:
+		t.apply(id, kid(0), kid(1), self)
+	case parse.Let, parse.Dup:
+		for binder, end := binds(node); binder < end; binder++ {
+			t.unify(t.ofBinder(binder), kid(0))
+		}
+		t.unify(self, kid(1))
+	case parse.Sup, parse.Inc:
+		t.unify(self, kid(0))
+		t.unify(self, kid(len(kids)-1))
+	case parse.Suc:
+		t.use(self, asData)
+		t.strict(id, kid(0), asData|asNumber, self)
+	case parse.Swi:
+		t.strict(id, kid(0), asData|asNumber, self)
+		t.unify(self, kid(1))
+		t.apply(id, kid(2), kid(0), self)
+	case parse.Op:
+		t.constrainOp(id)
+	case parse.DynSup:
+		t.strict(id, kid(0), asData|asNumber, self)
+		t.unify(self, kid(1))
+		t.unify(self, kid(2))
+	case parse.DynDup:
+		t.strict(id, kid(0), asData|asNumber, self)
+		rest := t.newClass()
+		t.apply(id, kid(2), kid(1), rest)
+		t.apply(id, rest, kid(1), self)
+	case parse.Ctr:
+		t.use(self, asData|asConstructor)
+		p := t.constructor(tree.Names[node.Index], node.Count)
+		for ; p.field < p.arity; p.field++ {
+			t.unify(t.attach(self, p, kid(int(p.field))), kid(int(p.field)))
+		}
+	case parse.Mat:
+		t.constrainMatch(id)
+	case parse.Prim:
+		t.use(self, asData)
+		for i := range kids {
+			t.strict(id, kid(i), asData, self)
+		}
+	case parse.Red, parse.Dry:
+		t.use(self, asUnknown)
+		t.unify(self, kid(0))
+		t.unify(self, kid(1))
+	}
+}
+
+func (t *typing) constrainOp(id parse.NodeID) {
+	kids, self := t.found.tree.Children(id), class(id)
+	left, right := class(kids[0]), class(kids[1])
+	t.use(self, asData)
+	switch ic32.Operator(t.found.tree.Nodes[id].Value) {
+	case ic32.Equal:
+		t.compared = append(t.compared, left, right)
+	case ic32.And, ic32.Or:
+		t.strict(id, left, asData|asNumber, self)
+		t.unify(self, right)
+	default:
+		t.strict(id, left, asData|asNumber, self)
+		t.strict(id, right, asData|asNumber, self)
+	}
+}
+
+func (t *typing) constrainMatch(id parse.NodeID) {
+	tree := t.found.tree
+	handlers, patterns := tree.Children(id), tree.Matches[tree.Nodes[id].Index]
+	subject, outcome := t.newClass(), t.newClass()
+	t.function(class(id), subject, outcome)
+	if len(patterns) > 0 {
+		t.strict(id, subject, asData, outcome)
+	}
+	if len(handlers) > len(patterns) {
+		t.apply(id, class(handlers[len(patterns)]), subject, outcome)
+	}
+	for i, pattern := range patterns {
+		if pattern.Constructor == "" {
+			t.unify(class(handlers[i]), outcome)
+			continue
+		}
+		if len(t.arities[pattern.Constructor]) == 0 {
+			t.unhandled = append(t.unhandled, subject)
+		}
+		for _, p := range t.arities[pattern.Constructor] {
+			handler := class(handlers[i])
+			for ; p.field < p.arity; p.field++ {
+				rest := t.newClass()
+				t.apply(id, handler, t.attach(subject, p, t.newClass()), rest)
+				handler = rest
+			}
+			t.unify(handler, outcome)
+		}
+	}
+}
+
+// findOpaque follows what is read back, and so applied to unknown arguments,
+// together with what those arguments make stuck.
+func (t *typing) findOpaque() {
+	classes := class(len(t.parent))
+	opaque := func(c class) int32 { return t.find(c) }
+	readBack := func(c class) int32 { return classes + t.find(c) }
+	implies, marked := graph.New(2*int(classes)), make([]bool, 2*classes)
+	marked[readBack(class(t.found.tree.Main))] = true
+	for _, c := range t.compared {
+		marked[readBack(c)] = true
+	}
+	for _, pair := range t.stuckWith {
+		implies.Add(opaque(pair[0]), opaque(pair[1]))
+	}
+	for c := range classes {
+		if t.parent[c] != c {
+			continue
+		}
+		const misapplied, miscounted = asFunction | asData, asConstructor | asNumber
+		uses := t.uses[c]
+		marked[c] = uses&asUnknown != 0 || uses&misapplied == misapplied || uses&miscounted == miscounted
+		if len(t.components[c]) > 0 {
+			implies.Add(opaque(c), readBack(c))
+		}
+		for _, inner := range t.components[c] {
+			if inner.part == parameter {
+				implies.Add(opaque(c), readBack(inner.class))
+				implies.Add(readBack(c), opaque(inner.class))
+			} else {
+				implies.Add(opaque(c), opaque(inner.class))
+				implies.Add(readBack(c), readBack(inner.class))
+			}
+		}
+	}
+	implies.Spread(marked)
+	t.opaque = marked[:classes]
+}
+
+func (t *typing) findHigher() {
+	t.higher, t.fieldsOf = slices.Clone(t.opaque), graph.New(len(t.parent))
+	holders := graph.New(len(t.parent))
+	for c, components := range t.components {
+		for _, inner := range components {
+			if inner.part.isField() {
+				holders.Add(t.find(inner.class), class(c))
+				t.fieldsOf.Add(class(c), t.find(inner.class))
+			} else {
+				t.higher[c] = true
+			}
+		}
+	}
+	holders.Spread(t.higher)
+}
