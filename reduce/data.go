@@ -1,0 +1,103 @@
+package reduce
+
+import (
+	"strings"
+
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+)
+
+// Data is a term made of numbers and constructors alone.
+type Data struct {
+	// Constructor is the name without its #. If it is empty, the term is Number.
+	Constructor string
+	Number      uint32
+	Fields      []Data
+}
+
+// Items returns the items of a list, and whether d is one.
+func (d Data) Items() (items []Data, isList bool) {
+	for ; d.Constructor == "CON" && len(d.Fields) == 2; d = d.Fields[1] {
+		items = append(items, d.Fields[0])
+	}
+	return items, d.Constructor == "NIL"
+}
+
+// Text returns the characters of a string, and whether d is one.
+func (d Data) Text() (string, bool) {
+	var text strings.Builder
+	chars, isList := d.Items()
+	for _, char := range chars {
+		if char.Constructor != "CHR" || len(char.Fields) != 1 || char.Fields[0].Constructor != "" {
+			return "", false
+		}
+		text.WriteRune(rune(char.Fields[0].Number))
+	}
+	return text.String(), isList
+}
+
+// Decode reads a term as data. The obstacle is a part that is not, or 0.
+func Decode(view *heap.View, root uint64) (data Data, obstacle uint64) {
+	type job struct {
+		term uint64
+		into *Data
+	}
+	for pending := []job{{root, &data}}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		switch t := view.Resolve(next.term); ic32.KindOf(t) {
+		case ic32.Num:
+			next.into.Number = uint32(t)
+		case ic32.Ctr:
+			next.into.Constructor = view.Shapes[ic32.Ext(t)].Name
+			if size := view.Size(t); size > 0 {
+				next.into.Fields = make([]Data, size)
+			}
+			for i := range next.into.Fields {
+				pending = append(pending, job{view.Child(t, ic32.Loc(i)), &next.into.Fields[i]})
+			}
+		default:
+			return data, t
+		}
+	}
+	return data, 0
+}
+
+// measure is the number of words that data takes. It declares its constructors.
+func (x *extended) measure(data Data) (size ic32.Loc) {
+	for pending := []Data{data}; len(pending) > 0; {
+		data, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		if data.Constructor != "" {
+			x.Code.Constructor(data.Constructor, len(data.Fields))
+			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
+		}
+	}
+	x.load(nil)
+	return size
+}
+
+// encode builds data that has been measured.
+func (x *extended) encode(data Data) (root uint64) {
+	type job struct {
+		data *Data
+		into *uint64
+	}
+	for pending := []job{{&data, &root}}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if next.data.Constructor == "" {
+			*next.into = number(next.data.Number)
+			continue
+		}
+		arity := len(next.data.Fields)
+		*next.into = compile.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
+		if arity > 0 {
+			*next.into |= uint64(x.Alloc(ic32.Loc(arity)))
+		}
+		for i := range arity {
+			pending = append(pending, job{&next.data.Fields[i], &x.words(*next.into)[i]})
+		}
+	}
+	return root
+}

@@ -1,0 +1,97 @@
+package reduce
+
+import (
+	"errors"
+
+	"github.com/ic/ic/ic32"
+)
+
+// Host is a function of the embedder's, which a program calls as %name.
+type Host func(arguments []Data) (Data, error)
+
+var errNotText = errors.New("its argument is not a string")
+
+// primitive gives a value to one of the three nodes of a host call. Force and
+// fill reduce the arguments field by field, so that a superposition or an erasure
+// at any depth passes through the call like through any other eliminator.
+func (x *extended) primitive(frame, t uint64) Status {
+	if x.fuel == 0 {
+		return Paused
+	}
+	forceField := func(constructor uint64, i ic32.Loc) Status {
+		field := &x.Words[ic32.Val(constructor)+i]
+		forced := x.Node(ic32.MakeExt(ic32.Prim, ic32.ShapeForce, 0), *field)
+		*field = eraWord
+		return x.give(x.Node(ic32.MakeExt(ic32.Prim, ic32.ShapeFill, 0), forced, constructor, number(uint32(i))))
+	}
+	switch ic32.Ext(frame) {
+	case ic32.ShapeForce:
+		x.fuel--
+		if !constructors.Has(ic32.KindOf(t)) || isAtomic(t) {
+			return x.give(t)
+		}
+		return forceField(x.thaw(t), 0)
+	case ic32.ShapeFill:
+		x.fuel--
+		constructor, i := x.words(frame)[1], ic32.Val(x.words(frame)[2])
+		fields := x.words(constructor)
+		if fields[i] = t; int(i)+1 < len(fields) {
+			return forceField(constructor, i+1)
+		}
+		return x.give(constructor)
+	}
+	return x.callHost(frame, t)
+}
+
+func (x *extended) callHost(frame, t uint64) Status {
+	name := x.Shapes[ic32.Ext(frame)].Name
+	if x.returned == nil {
+		view := x.View()
+		arguments, obstacle := Decode(&view, t)
+		if ic32.IsDup(obstacle) {
+			// A superposition on the way left the earlier fields behind dups.
+			x.head = x.Node(ic32.MakeExt(ic32.Prim, ic32.ShapeForce, 0), t)
+			return running
+		}
+		if obstacle != 0 {
+			return x.failAt(ic32.Ext(frame), "%"+name+" was given a function or a stuck term", "it takes numbers and constructors")
+		}
+		host := x.Hosts[name]
+		if host == nil {
+			host = x.log
+		}
+		returned, err := host(arguments.Fields)
+		if err != nil {
+			x.failAt(ic32.Ext(frame), "%"+name+" failed: "+err.Error(), "")
+			return x.fail(&HostError{At: x.err, Cause: err})
+		}
+		x.returned = &returned
+	}
+	x.head = t
+	if x.Reserve(x.measure(*x.returned), 0); x.Low() {
+		return running
+	}
+	x.fuel--
+	returned := *x.returned
+	x.returned = nil
+	return x.give(x.encode(returned))
+}
+
+// HostError is the failure of a host function.
+type HostError struct{ At, Cause error }
+
+func (e *HostError) Error() string { return e.At.Error() }
+
+// Unwrap gives the place of the call, and the host's own error.
+func (e *HostError) Unwrap() []error { return []error{e.At, e.Cause} }
+
+func (x *extended) log(arguments []Data) (Data, error) {
+	line, isText := arguments[0].Text()
+	if !isText {
+		return Data{}, errNotText
+	}
+	if x.Log != nil {
+		x.Log(line)
+	}
+	return Data{Constructor: "NIL"}, nil
+}

@@ -1,0 +1,76 @@
+package reduce
+
+import "github.com/ic/ic/ic32"
+
+// normalizing is how far Normalize has come.
+type normalizing struct {
+	goalChild ic32.Loc
+	inPass    bool
+	pass      ic32.Loc // marks the wrappers of the floating dups met in this pass
+	visited   int      // of those
+	// sawVariable says that this pass met a term stuck on a variable, and
+	// workAtVariable when it first did. Any later rule may have substituted it.
+	sawVariable    bool
+	workAtVariable uint64
+}
+
+// Aim makes a child of parent the term to normalise, and empties the path.
+func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {
+	r.goal, r.goalChild, r.inPass = parent, child, false
+	r.floating, r.visited = r.floating[:0], 0
+	r.floor, r.Top = 0, 0
+}
+
+// Normalize reduces the term aimed at to normal form: the head, then the
+// children from left to right, then the values of the floating dups; and again,
+// while a late substitution may have made a redex in a part already visited.
+func (r *Reducer[W]) Normalize() Status {
+	for r.Depth() > 0 || r.nextRoot() {
+		if status := r.ReduceFocus(); status != Finished {
+			return status
+		}
+		t := *r.Focus()
+		kind := ic32.KindOf(t)
+		if r.StopAtBranch && (kind >= ic32.Sup || kind == ic32.Era) {
+			return Branched
+		}
+		if r.Stuck == Flexible && !r.sawVariable {
+			r.sawVariable, r.workAtVariable = true, r.Work()
+		}
+		if ic32.IsDup(t) || kind == ic32.Cell {
+			wrapper := r.Words[ic32.Val(t)]
+			if mark := &r.Words[ic32.Val(wrapper)+2]; ic32.Val(*mark) != r.pass {
+				*mark, r.floating = ic32.Make[W](ic32.Num, r.pass), append(r.floating, wrapper)
+			}
+		}
+		if r.Children(t) > 0 {
+			r.Descend(t, 0)
+			continue
+		}
+		for r.Depth() > 1 && !r.Advance() {
+			r.Ascend()
+		}
+		if r.Depth() == 1 {
+			r.Ascend()
+		}
+	}
+	return Finished
+}
+
+// nextRoot starts on the next floating dup or the next pass, if there is any.
+func (r *Reducer[W]) nextRoot() bool {
+	r.open = ic32.Make[W](ic32.Era, 0)
+	if r.visited < len(r.floating) {
+		r.open = r.floating[r.visited]
+		r.visited++
+		r.Descend(r.open, 0)
+		return true
+	}
+	if r.inPass && (!r.sawVariable || r.workAtVariable == r.Work()) {
+		return false
+	}
+	r.floating, r.visited = r.floating[:0], 0
+	r.inPass, r.pass, r.sawVariable = true, r.pass%(ic32.NarrowVals-1)+1, false
+	r.Descend(r.goal, r.goalChild)
+	return true
+}

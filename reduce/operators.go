@@ -1,0 +1,127 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
+
+const swappedBit = uint64(ic32.Swapped) << 37
+
+func isNumeric(t uint64) bool { return ic32.KindOf(t) == ic32.Op && ic32.OperatorOf(t) <= ic32.Ge }
+
+// swap turns an operator to its other operand, and keeps t in that one's place.
+func (x *extended) swap(frame, t uint64) Status {
+	other := &x.Words[ic32.Val(frame)+1]
+	t, *other = *other, t
+	return x.become(frame^swappedBit, t)
+}
+
+// operate gives an operator an operand:
+//
+//	a + b             0 .&. b    n .&. b            0 .|. b    n .|. b
+//	----- OP2-NUM     -------    ------- AND-NUM    -------    ------- OR-NUM
+//	a+b               0          b                  b          1
+func (x *extended) operate(frame, t uint64) Status {
+	operator, other := ic32.OperatorOf(frame), x.Words[ic32.Val(frame)+1]
+	switch {
+	case operator == ic32.Equal:
+		return x.compare(frame, t)
+	case !isNumber(t):
+		return x.stick(t)
+	case operator <= ic32.Ge && frame&swappedBit == 0:
+		return x.swap(frame, t)
+	case !x.Spend():
+		return Paused
+	case operator <= ic32.Ge:
+		return x.give(number(operator.Apply(uint32(other), uint32(t))))
+	case (uint32(t) == 0) == (operator == ic32.And):
+		return x.give(number(ic32.Truth(uint32(t) != 0)))
+	}
+	return x.give(other)
+}
+
+// compare gives === an operand.
+func (x *extended) compare(frame, t uint64) Status {
+	other := x.Words[ic32.Val(frame)+1]
+	switch {
+	case ic32.KindOf(t) == ic32.Any:
+		return x.rewrite(func() { x.give(number(1)) })
+	case x.isMatch(t):
+		x.head = opened(t)
+		return running
+	// A superposition on the right may have left the first operand behind a dup.
+	case frame&swappedBit == 0, ic32.IsDup(other):
+		return x.swap(frame, t)
+	case !x.Spend():
+		return Paused
+	}
+	return x.give(x.equal(other, t))
+}
+
+// equal is the term that two reduced terms being equal comes to:
+//
+//	#K{a,b} === #K{c,d}             λx.a === λy.b
+//	------------------- EQL-CTR     ----------------------- EQL-LAM
+//	a === c .&. b === d             a[x:=^n] === b[y:=^n]
+//
+// Each step along a natural or a list is wrapped in ↑, so that searches favour
+// the branches that keep matching.
+func (x *extended) equal(a, b uint64) uint64 {
+	const (
+		functions    = 1<<ic32.Lam | closures
+		applications = ic32.Kinds(1<<ic32.App | 1<<ic32.Dry | 1<<ic32.Case)
+	)
+	kindA, kindB := ic32.KindOf(a), ic32.KindOf(b)
+	inc := func(t uint64) uint64 { return x.Node(ic32.Make[uint64](ic32.Inc, 0), t) }
+	switch {
+	case functions.Has(kindA) && functions.Has(kindB):
+		x.freshNames++
+		name := ic32.MakeExt(ic32.Name, ic32.Fresh, ic32.Loc(x.freshNames))
+		return x.operation(ic32.Equal, x.app(a, name), x.app(b, name))
+	case applications.Has(kindA) && applications.Has(kindB):
+		partsA, partsB := x.application(a), x.application(b)
+		return x.equalWords(partsA[:], partsB[:])
+	case kindA == ic32.Mat && kindB == ic32.Mat:
+		shapeA, shapeB := &x.Shapes[ic32.Ext(a)], &x.Shapes[ic32.Ext(b)]
+		if shapeA.Size == shapeB.Size && slices.Equal(shapeA.Patterns, shapeB.Patterns) {
+			return x.equalWords(x.words(a), x.words(b))
+		}
+	case constructors.Has(kindA) && constructors.Has(kindB) && ic32.Ext(a) == ic32.Ext(b):
+		fieldsA, fieldsB := x.words(a), x.words(b)
+		switch ic32.Ext(a) {
+		case ic32.ShapeSuc:
+			return inc(x.equalWords(fieldsA, fieldsB))
+		case ic32.ShapeCon:
+			tails := inc(x.equalWords(fieldsA[1:], fieldsB[1:]))
+			return inc(x.operation(ic32.And, x.equalWords(fieldsA[:1], fieldsB[:1]), tails))
+		}
+		return x.equalWords(fieldsA, fieldsB)
+	}
+	return number(ic32.Truth(a == b && isAtomic(a)))
+}
+
+func (x *extended) operation(operator ic32.Operator, left, right uint64) uint64 {
+	return x.Node(ic32.MakeExt(ic32.Op, uint32(operator), 0), left, right)
+}
+
+// application is the function and the argument of a stuck term.
+func (x *extended) application(t uint64) [2]uint64 {
+	parts := [2]uint64(x.words(t))
+	if ic32.KindOf(t) == ic32.Case {
+		slices.Reverse(parts[:])
+	}
+	return parts
+}
+
+func (x *extended) equalWords(a, b []uint64) uint64 {
+	all := number(1)
+	for i := range a {
+		if pair := x.operation(ic32.Equal, a[i], b[i]); i == 0 {
+			all = pair
+		} else {
+			all = x.operation(ic32.And, all, pair)
+		}
+	}
+	return all
+}

@@ -1,0 +1,132 @@
+package reduce
+
+import "github.com/ic/ic/ic32"
+
+// The path leads from a root to the word in focus. It lies at the foot of the
+// stack, two words to a step: a term, and the index of one of its children.
+
+// Depth is the number of steps in the path.
+func (r *Reducer[W]) Depth() int { return int(r.floor / 2) }
+
+// Descend moves the focus to a child of parent.
+func (r *Reducer[W]) Descend(parent W, child ic32.Loc) {
+	r.Push(parent)
+	r.Push(ic32.Make[W](ic32.Num, child))
+	r.floor += 2
+}
+
+// Ascend undoes the last Descend.
+func (r *Reducer[W]) Ascend() {
+	r.floor -= 2
+	r.Top = r.floor
+}
+
+// Parent is the last step of the path.
+func (r *Reducer[W]) Parent() (parent W, child ic32.Loc) {
+	return r.Stack[r.floor-2], ic32.Val(r.Stack[r.floor-1])
+}
+
+// Focus is the word in focus.
+func (r *Reducer[W]) Focus() *W {
+	parent, child := r.Parent()
+	return &r.Words[ic32.Val(parent)+child]
+}
+
+// Advance moves the focus to the next child, if there is one.
+func (r *Reducer[W]) Advance() bool {
+	if parent, child := r.Parent(); child+1 >= r.Children(parent) {
+		return false
+	}
+	r.Stack[r.floor-1]++
+	return true
+}
+
+// Children is the number of words of a reduced term that belong to the result.
+func (r *Reducer[W]) Children(t W) ic32.Loc {
+	const (
+		leaves ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell |
+			1<<ic32.Done | 1<<ic32.Unfold
+		wrappers ic32.Kinds = 1<<ic32.Bound | 1<<ic32.Tmp
+	)
+	switch kind := ic32.KindOf(t); {
+	case leaves.Has(kind):
+		return 0
+	case wrappers.Has(kind):
+		return 1
+	}
+	return ic32.Size(t, r.Shapes)
+}
+
+// ReduceFocus brings the word in focus to weak head normal form, as a node that
+// has one owner and is no closure, and sets Stuck. It leaves room for one rule.
+func (r *Reducer[W]) ReduceFocus() Status {
+	if !r.reducing {
+		if r.Low() {
+			return r.MakeRoom()
+		}
+		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | closures)
+		focus := r.Focus()
+		kind := ic32.KindOf(*focus)
+		if plain.Has(kind) || kind == ic32.Lam && !r.Freeze {
+			r.Stuck = NotStuck
+			return Finished
+		}
+		// The first word of a stuck term is stuck in the same way.
+		if parent, child := r.Parent(); child == 0 && r.Depth() > 1 &&
+			ic32.Eliminators.Has(kind) && ic32.Eliminators.Has(ic32.KindOf(parent)) {
+			return Finished
+		}
+		r.head, *focus, r.reducing = *focus, ic32.Hole[W](), true
+		r.Push(ic32.Hole[W]())
+	}
+	for {
+		if status := r.whnf(); status != Finished {
+			return status
+		}
+		if r.wide == nil || r.wide.expose() {
+			break
+		}
+	}
+	*r.Focus(), r.head, r.reducing = r.head, ic32.Make[W](ic32.Era, 0), false
+	r.Top--
+	return Finished
+}
+
+// Reducing reports whether the word in focus is taken out, part reduced.
+func (r *Reducer[W]) Reducing() bool { return r.reducing }
+
+// Whnf reduces the program to weak head normal form.
+func (r *Reducer[W]) Whnf() Status {
+	if r.Depth() == 0 {
+		r.Descend(r.Root, 0)
+	}
+	return r.ReduceFocus()
+}
+
+// expose readies the head for being read back. It reports false if that takes
+// more reducing.
+func (x *extended) expose() bool {
+	t := x.head
+	switch kind := ic32.KindOf(t); {
+	case kind == ic32.CtrShared && ic32.Val(t) != 0:
+		x.head = x.thaw(t)
+	case x.isMatch(t):
+		x.head = opened(t)
+		return false
+	case kind == ic32.Lam:
+	case closures.Has(kind):
+		if !x.expand(t) {
+			return false
+		}
+	default:
+		return true
+	}
+	if x.Freeze && ic32.KindOf(x.head) == ic32.Lam {
+		cell := ic32.Val(x.head)
+		atom := ic32.Make[uint64](ic32.Atom, cell)
+		x.head = x.Node(ic32.MakeExt(ic32.Bound, ic32.Ext(x.head), 0), x.Words[cell], atom)
+		x.Words[cell] = atom | subBit
+		x.Frozen++
+	}
+	return true
+}

@@ -1,0 +1,74 @@
+package reduce
+
+import "github.com/ic/ic/ic32"
+
+// Stuckness says whether a term in weak head normal form may yet reduce.
+type Stuckness uint8
+
+const (
+	// NotStuck is a value.
+	NotStuck Stuckness = iota
+	// Rigid is stuck for good: on an atom, a constant, or a value of the wrong kind.
+	Rigid
+	// Flexible is stuck on a variable, which may yet be substituted.
+	Flexible
+)
+
+// A stuck term that may be entered again is kept in a wrapper, so that entering
+// takes one step instead of a walk down its spine. The wrapper's blocker is the
+// variable that the term is stuck on, or the hole if it is rigid.
+
+func (r *Reducer[W]) wrap(t, blocker W) W {
+	if ic32.KindOf(t) == ic32.Tmp {
+		return t
+	}
+	return r.Node(ic32.Make[W](ic32.Tmp, 0), t, blocker, ic32.Make[W](ic32.Num, 0))
+}
+
+// unwrap empties a wrapper, which the list of floating dups may still hold.
+func (r *Reducer[W]) unwrap(t W) W {
+	if ic32.KindOf(t) == ic32.Tmp {
+		loc := ic32.Val(t)
+		t, r.Words[loc] = r.Words[loc], ic32.Make[W](ic32.Era, 0)
+	}
+	return t
+}
+
+// blocked reports whether a wrapper's term is still stuck.
+func (r *Reducer[W]) blocked(wrapper W) bool {
+	blocker := r.Words[ic32.Val(wrapper)+1]
+	if wrapper == r.open {
+		return true
+	}
+	if blocker == ic32.Hole[W]() {
+		// A dup that was left floating may be able to copy by now.
+		return !r.CopyStuck || !ic32.IsDup(r.Words[ic32.Val(wrapper)])
+	}
+	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.Words[ic32.Val(blocker)]) && !r.Orphans
+}
+
+// unwind puts a stuck term back in the frames above it, which are stuck in turn.
+func (r *Reducer[W]) unwind(t, blocker W) Status {
+	for {
+		frame := r.Stack[r.Top-1]
+		if frame == ic32.Hole[W]() {
+			r.head, r.Stuck = r.unwrap(t), Flexible
+			if blocker == ic32.Hole[W]() {
+				r.Stuck = Rigid
+			}
+			return Finished
+		}
+		if r.Low() || ic32.KindOf(frame) == ic32.Ret {
+			r.head = r.wrap(t, blocker)
+			return running
+		}
+		if r.wide != nil && r.wide.takesStuck(uint64(frame), uint64(t), blocker == ic32.Hole[W]()) {
+			return r.wide.interactStuck(uint64(frame), uint64(t), uint64(blocker))
+		}
+		if !ic32.Eliminators.Has(ic32.KindOf(frame)) {
+			t = r.wrap(t, blocker)
+		}
+		r.Words[ic32.Val(frame)], t = t, frame
+		r.Top--
+	}
+}
