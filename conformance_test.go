@@ -1,0 +1,144 @@
+package ic_test
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ic/ic"
+	"github.com/ic/ic/internal/oracle"
+)
+
+func loadCases(t *testing.T, name string) []oracle.Case {
+	t.Helper()
+	cases, err := oracle.LoadCases("testdata/conformance/" + name + ".jsonl")
+	require.NoError(t, err)
+	require.NotEmpty(t, cases)
+	return cases
+}
+
+func compile(t testing.TB, name, source string) *ic.Program {
+	t.Helper()
+	program, err := ic.Compile(name, source)
+	require.NoError(t, err, source)
+	return program
+}
+
+func eachWay(t *testing.T, test func(t *testing.T, w way)) {
+	for _, w := range ways {
+		t.Run(w.name, func(t *testing.T) { test(t, w) })
+	}
+}
+
+func TestNormalCases(t *testing.T) {
+	cases := loadCases(t, "normal")
+	eachWay(t, func(t *testing.T, w way) {
+		for _, c := range cases {
+			want := outcome{Outcome: ic.Normal, Lines: []string{c.Result}, Work: uint64(*c.Work)}
+			require.Equal(t, want, w.run(compile(t, "case.ic", c.Source), ic.Options{}, 0), c.Source)
+		}
+	})
+}
+
+func asSet(lines []string) []string { return slices.Compact(slices.Sorted(slices.Values(lines))) }
+
+func TestCollapseCases(t *testing.T) {
+	cases := loadCases(t, "collapse")
+	eachWay(t, func(t *testing.T, w way) {
+		for _, c := range cases {
+			program := compile(t, "case.ic", c.Source)
+			lines := w.run(program, ic.Options{Goal: ic.Lines}, 0)
+			require.Equal(t, asSet(c.Results), asSet(lines.Lines), c.Source)
+			require.Equal(t, plainly.run(program, ic.Options{Goal: ic.Lines}, 0), lines, c.Source)
+
+			tree := w.run(program, ic.Options{Goal: ic.Tree}, 0)
+			leaves := plainly.run(compile(t, "tree.ic", tree.text()), ic.Options{Goal: ic.Lines}, 0)
+			require.Equal(t, lines.Lines, leaves.Lines, c.Source)
+		}
+	})
+}
+
+func TestLambdaCases(t *testing.T) {
+	cases := loadCases(t, "lambda")
+	eachWay(t, func(t *testing.T, w way) {
+		for _, c := range cases {
+			for _, goal := range []ic.Goal{ic.NormalForm, ic.Tree} {
+				got := w.run(compile(t, "case.ic", c.Source), ic.Options{Goal: goal, MaxSteps: 1 << 20}, 0)
+				require.Equal(t, c.Result, got.text(), c.Source)
+			}
+		}
+	})
+}
+
+// readFlags gives the command's flags their meaning in the Go API.
+func readFlags(t *testing.T, flags []string) (compiler ic.Compiler, options ic.Options, first int) {
+	for i := 0; i < len(flags); i++ {
+		switch flag := flags[i]; flag {
+		case "--whnf":
+			options.Goal = ic.WeakHead
+		case "--open":
+			compiler.Open = true
+		case "--lines":
+			options.Goal = ic.Lines
+		case "-C":
+			if options.Goal = ic.Tree; compiler.Syntax == ic.HVM4 {
+				options.Goal = ic.Lines
+			}
+		case "--syntax":
+			compiler.Syntax, i = ic.HVM4, i+1
+		case "--max-steps", "--max-memory":
+			i++
+			limit, err := strconv.Atoi(strings.TrimSuffix(flags[i], "MiB"))
+			require.NoError(t, err)
+			if flag == "--max-steps" {
+				options.MaxSteps = uint64(limit)
+			} else {
+				options.MaxMemory = int64(limit) << 20
+			}
+		default:
+			var err error
+			first, err = strconv.Atoi(strings.TrimPrefix(flag, "-C"))
+			require.NoError(t, err)
+			options.Goal = ic.Lines
+		}
+	}
+	return compiler, options, first
+}
+
+func TestEdgeCases(t *testing.T) {
+	for _, c := range loadCases(t, "edges") {
+		t.Run(c.Area+"/"+c.Name, func(t *testing.T) {
+			compiler, options, first := readFlags(t, c.Flags)
+			program, err := compiler.Compile(ic.Source{Name: "case", Text: []byte(c.Source)})
+			if fault, wrong := errors.AsType[*ic.Error](err); wrong {
+				assert.Equal(t, 1, c.Exit, fault)
+				for _, part := range c.Stderr {
+					assert.Contains(t, fault.Error()+fault.Hint, part)
+				}
+				return
+			}
+			require.NoError(t, err)
+			eachWay(t, func(t *testing.T, w way) {
+				if options.MaxMemory != 0 && w.between != nil {
+					t.Skip("it takes millions of steps to fill the heap")
+				}
+				got := w.run(program, options, first)
+				assert.Equal(t, c.Exit, map[ic.Outcome]int{
+					ic.Failed: 1, ic.StepLimit: 3, ic.MemoryLimit: 3, ic.Cycle: 3,
+				}[got.Outcome], got.Message)
+				assert.Equal(t, c.Stdout, got.text())
+				if c.Work != nil {
+					assert.EqualValues(t, *c.Work, got.Work)
+				}
+				for _, part := range c.Stderr {
+					assert.Contains(t, got.Message, part)
+				}
+			})
+		})
+	}
+}

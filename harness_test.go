@@ -1,0 +1,93 @@
+package ic_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/ic/ic"
+)
+
+// outcome is all that a run shows.
+type outcome struct {
+	Outcome ic.Outcome
+	Lines   []string // those of %log, and the results
+	Work    uint64
+	Message string
+}
+
+func (o outcome) text() string { return strings.Join(o.Lines, "\n") }
+
+// way is a way to run a program that must not change what it gives.
+type way struct {
+	name string
+	// ruleByRule ways count the interactions of a definition differently.
+	ruleByRule bool
+	options    func(ic.Options) ic.Options
+	// between, if set, runs after every interaction.
+	between func(m *ic.Machine, chance *rand.Rand) error
+}
+
+var (
+	plainly  = way{name: "plainly"}
+	stepwise = way{name: "stepwise", ruleByRule: true, options: ruleByRule}
+	ways     = []way{
+		plainly,
+		stepwise,
+		{name: "wide", options: ic.Options.StartWide},
+		{name: "collecting", between: collect},
+		{name: "stepwise and collecting", ruleByRule: true, options: ruleByRule, between: collect},
+		{name: "widening", between: func(m *ic.Machine, chance *rand.Rand) error {
+			if chance.IntN(8) == 0 {
+				return m.Widen()
+			}
+			return nil
+		}},
+	}
+)
+
+func ruleByRule(options ic.Options) ic.Options {
+	options.Stepwise = true
+	return options
+}
+
+// collect spares long runs most of their collections, which would be quadratic.
+func collect(m *ic.Machine, _ *rand.Rand) error {
+	if work := m.Stats().Work; work < 2000 || work%997 == 0 && work < 200_000 {
+		return m.Collect()
+	}
+	return nil
+}
+
+// run takes a program to its end or, if first is not 0, to that many results.
+func (w way) run(program *ic.Program, options ic.Options, first int) (o outcome) {
+	if w.options != nil {
+		options = w.options(options)
+	}
+	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
+	m := program.NewMachine(options)
+	defer m.Close()
+	count, chance := uint64(ic.NoStepLimit), rand.New(rand.NewPCG(1, uint64(first)))
+	if w.between != nil {
+		count = 1
+	}
+	for results := 0; first == 0 || results < first; {
+		state, err := m.Step(context.Background(), count)
+		if err == nil && state == ic.Paused && w.between != nil {
+			err = w.between(m, chance)
+		}
+		if err != nil {
+			o.Outcome, o.Work, o.Message = ic.OutcomeOf(err), m.Stats().Work, err.Error()
+			return o
+		}
+		if state == ic.Ended {
+			break
+		}
+		if state == ic.Found {
+			o.Lines = append(o.Lines, m.Result().String())
+			results++
+		}
+	}
+	o.Outcome, o.Work = ic.Normal, m.Stats().Work
+	return o
+}

@@ -1,0 +1,211 @@
+// Package engine takes one program to its goal. It picks the width of the heap
+// and widens it when it must, and moves between normalising and collapsing, so
+// that its callers see one resumable run.
+package engine
+
+import (
+	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/parse"
+	"github.com/ic/ic/reduce"
+)
+
+// Goal is how far to take a program.
+type Goal uint8
+
+// The goals. Lines has any number of results, and each of the others one.
+const (
+	NormalForm Goal = iota
+	WeakHead
+	Tree
+	Lines
+)
+
+// State is why Run returned.
+type State uint8
+
+const (
+	// Paused says that the fuel is spent, and Redex is due.
+	Paused State = iota
+	// Yielded lets the caller look at its clock.
+	Yielded
+	// Found says that Result is ready.
+	Found
+	// Ended says that there are no more results.
+	Ended
+)
+
+// Config is what a run is to do.
+type Config struct {
+	reduce.Settings
+	Goal      Goal
+	Arguments []reduce.Data
+	MaxBytes  int64
+	// KeepTerm keeps the results of Lines in the term, for those who watch it.
+	KeepTerm bool
+	// Wide starts on IC64 even if the program fits IC32.
+	Wide bool
+}
+
+// reducer is what the two widths have in common.
+type reducer interface {
+	Start([]reduce.Data) error
+	Grant(fuel uint64)
+	Work() uint64
+	Whnf() reduce.Status
+	Normalize() reduce.Status
+	Redex() reduce.Redex
+	Failure() error
+	Term() uint64
+	View() heap.View
+	Peak() (words, bytes int64)
+	SetMaxBytes(int64)
+	CollectNow() error
+	Close()
+}
+
+// Engine is one run. Just one of Narrow and Wide is set.
+type Engine struct {
+	reducer
+	Program *compile.Program
+	Narrow  *reduce.Reducer[uint32]
+	Wide    *reduce.Reducer[uint64]
+
+	config         Config
+	collapser      *collapse.Collapser
+	started, ended bool
+	result         uint64
+}
+
+// New prepares a run, and takes no memory for it yet.
+func New(program *compile.Program, config Config) *Engine {
+	strategy := program.Sharing.Strategy
+	plain := strategy == compile.Dups || strategy == compile.Closures
+	// A plain program's result has no dups, whichever way it was copied.
+	config.Freeze = plain && config.Goal != WeakHead
+	config.CopyStuck = plain || program.Tree.Syntax == parse.HVM4
+	// Compiled code has no term to show for the work that it has put off.
+	config.Stepwise = config.Stepwise || config.Goal == WeakHead
+	// Until it meets something to collapse, a collapse is a normalisation.
+	config.StopAtBranch = config.Goal >= Tree
+	e := &Engine{Program: program, config: config}
+	if program.Narrow && !config.Wide && len(config.Arguments) == 0 && !(config.StopAtBranch && program.Escapes) {
+		e.Narrow = reduce.NewNarrow(program, config.Settings)
+		e.reducer = e.Narrow
+	} else {
+		e.Wide = reduce.NewWide(program, config.Settings)
+		e.reducer = e.Wide
+	}
+	e.SetMaxBytes(config.MaxBytes)
+	return e
+}
+
+// Restart begins the run again, in the memory that it has.
+func (e *Engine) Restart() {
+	e.started, e.ended, e.collapser = false, false, nil
+	if e.Wide != nil {
+		e.Wide.Settings = e.config.Settings
+	}
+}
+
+// Work is the number of interactions so far.
+func (e *Engine) Work() uint64 {
+	if !e.started {
+		return 0
+	}
+	return e.reducer.Work()
+}
+
+// Run applies at most fuel rules. After heap.ErrFull it can go on, given more
+// memory; any other error it would only give again.
+func (e *Engine) Run(fuel uint64) (State, error) {
+	if !e.started {
+		if err := e.Start(e.config.Arguments); err != nil {
+			return Yielded, err
+		}
+		e.started = true
+	}
+	if e.ended {
+		return Ended, nil
+	}
+	e.Grant(fuel)
+	var status reduce.Status
+	switch {
+	case e.config.Goal == WeakHead:
+		status = e.Whnf()
+	case e.config.Goal == NormalForm || e.Wide == nil:
+		status = e.Normalize()
+	default:
+		var found bool
+		if found, status = e.collapse(); found {
+			return Found, nil
+		}
+	}
+	switch status {
+	case reduce.Paused:
+		return Paused, nil
+	case reduce.Failed:
+		return Yielded, e.Failure()
+	case reduce.Outgrown, reduce.Branched:
+		return Yielded, e.Widen()
+	case reduce.Finished:
+		if e.ended = true; e.collapser != nil && e.config.Goal == Lines {
+			return Ended, nil
+		}
+		e.result = e.Term()
+		return Found, nil
+	}
+	return Yielded, nil
+}
+
+func (e *Engine) collapse() (found bool, status reduce.Status) {
+	if e.collapser == nil {
+		if e.Wide.Low() {
+			return false, e.Wide.MakeRoom()
+		}
+		// A run that widened in the middle of a reduction finishes that first.
+		if e.Wide.Reducing() {
+			if status := e.Wide.ReduceFocus(); status != reduce.Finished {
+				return false, status
+			}
+		}
+		e.collapser = collapse.New(e.Wide, e.config.Goal == Tree || e.config.KeepTerm)
+	}
+	for {
+		e.result, found, status = e.collapser.Next()
+		if !found || e.config.Goal == Lines {
+			return found, status
+		}
+	}
+}
+
+// Widen moves the run to IC64, unless it is there.
+func (e *Engine) Widen() error {
+	if e.Narrow == nil {
+		return nil
+	}
+	wide, err := reduce.Widen(e.Narrow)
+	if err == nil {
+		e.Narrow, e.Wide, e.reducer = nil, wide, wide
+	}
+	return err
+}
+
+// Redex is the rule that is due, once Run has paused.
+func (e *Engine) Redex() reduce.Redex {
+	if e.collapser != nil {
+		return e.collapser.Redex()
+	}
+	return e.reducer.Redex()
+}
+
+// Result is the term that Run last found. It is valid until the next Run.
+func (e *Engine) Result() (view heap.View, term uint64) { return e.View(), e.result }
+
+// Collapsed reports whether results are collapsed.
+func (e *Engine) Collapsed() bool { return e.config.Goal >= Tree }
+
+// Width is the number of bits in a word of the heap.
+func (e *Engine) Width() int { return 32 << ic32.Truth(e.Wide != nil) }

@@ -1,0 +1,219 @@
+package ic
+
+import (
+	"context"
+	"iter"
+	"math"
+	"runtime"
+	"time"
+
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/stringify"
+)
+
+// Goal is how far a machine takes its program.
+type Goal = engine.Goal
+
+const (
+	// NormalForm leaves no redex anywhere.
+	NormalForm = engine.NormalForm
+	// WeakHead stops at the first lambda, superposition or other value.
+	WeakHead = engine.WeakHead
+	// Tree collapses to one tree of superpositions over plain terms.
+	Tree = engine.Tree
+	// Lines collapses, and gives each of those plain terms as a result when it is found.
+	Lines = engine.Lines
+)
+
+// NoStepLimit lifts the limit in [Machine.SetMaxSteps].
+const NoStepLimit = math.MaxUint64
+
+// Options are the choices for one run. The zero value finds the normal form on
+// one thread.
+type Options struct {
+	Goal Goal
+	// Args are what the program is applied to.
+	Args []Value
+	// MaxSteps bounds the interactions; 0 is no limit.
+	MaxSteps uint64
+	// MaxMemory bounds the bytes of heap, stacks and queues together; 0 is half of
+	// what the machine, the container or the resource limits allow.
+	MaxMemory int64
+	// Threads is the number of workers; 0 is one.
+	Threads int
+	// Stepwise takes definitions rule by rule too, rather than as compiled code.
+	Stepwise bool
+	// Log receives the lines of %log.
+	Log func(line string)
+	// Progress is called every few milliseconds of a run, on the goroutine that runs it.
+	Progress func(Stats)
+
+	wide bool // start on IC64, for tests
+}
+
+// Stats is what a run has taken so far.
+type Stats struct {
+	// Work is the number of interactions.
+	Work uint64
+	// Elapsed counts only the time spent reducing.
+	Elapsed time.Duration
+	// PeakWords is the most words that the heap held, and PeakBytes the most that
+	// the heap, its copy and the stacks took together.
+	PeakWords, PeakBytes int64
+	// Width is 32 or 64, the bits in a word.
+	Width   int
+	Threads int
+}
+
+// Machine is one run of a program. It is not safe for concurrent use.
+type Machine struct {
+	engine   *engine.Engine
+	options  Options
+	maxSteps uint64
+	elapsed  time.Duration
+	polled   uint64 // the work at which Progress was last called
+	failure  error  // one that going on cannot mend
+	cleanup  runtime.Cleanup
+
+	// moves counts the times that the heap may have changed, which ends a Term.
+	moves   uint64
+	view    heap.View
+	result  Term
+	printer *stringify.Printer
+}
+
+// NewMachine prepares a run. Close returns its memory at once; otherwise Go's
+// collector will.
+func (p *Program) NewMachine(options Options) *Machine {
+	return p.newMachine(options, engine.Config{})
+}
+
+func (p *Program) newMachine(options Options, config engine.Config) *Machine {
+	config.Goal, config.Arguments, config.MaxBytes = options.Goal, options.Args, options.MaxMemory
+	config.Log, config.Hosts, config.Stepwise, config.Wide = options.Log, p.hosts, options.Stepwise, options.wide
+	m := &Machine{engine: engine.New(p.compiled, config), options: options, maxSteps: options.MaxSteps}
+	if m.maxSteps == 0 {
+		m.maxSteps = NoStepLimit
+	}
+	m.cleanup = runtime.AddCleanup(m, func(e *engine.Engine) { e.Close() }, m.engine)
+	return m
+}
+
+// Close returns the machine's memory to the system, and ends its terms.
+func (m *Machine) Close() {
+	m.cleanup.Stop()
+	m.engine.Close()
+	m.moves++
+	m.failure = ErrClosed
+}
+
+// Reset begins the run again, in the memory that the machine has.
+func (m *Machine) Reset() {
+	m.engine.Restart()
+	m.moves++
+	m.elapsed, m.polled = 0, 0
+	if m.failure != ErrClosed {
+		m.failure = nil
+	}
+}
+
+// SetMaxSteps sets the limit on all the run's interactions, past and future.
+func (m *Machine) SetMaxSteps(steps uint64) { m.maxSteps = steps }
+
+// SetMaxMemory changes [Options.MaxMemory].
+func (m *Machine) SetMaxMemory(bytes int64) { m.engine.SetMaxBytes(bytes) }
+
+// Stats is what the run has taken so far.
+func (m *Machine) Stats() Stats {
+	stats := Stats{Work: m.engine.Work(), Elapsed: m.elapsed, Width: m.engine.Width(), Threads: max(m.options.Threads, 1)}
+	stats.PeakWords, stats.PeakBytes = m.engine.Peak()
+	return stats
+}
+
+// Run returns the next result, or [ErrNoResult] if there are no more. After a
+// [*Stop] at a limit or a cancelled context, it can be called again to go on.
+func (m *Machine) Run(ctx context.Context) (Term, error) {
+	state, err := m.Step(ctx, NoStepLimit)
+	if err == nil && state == Ended {
+		err = ErrNoResult
+	}
+	if err != nil {
+		return Term{}, err
+	}
+	return m.result, nil
+}
+
+// Results yields each remaining result as it is found, or one error.
+func (m *Machine) Results(ctx context.Context) iter.Seq2[Term, error] {
+	return func(yield func(Term, error) bool) {
+		for {
+			term, err := m.Run(ctx)
+			if err == ErrNoResult || !yield(term, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// State is where [Machine.Step] stopped.
+type State = engine.State
+
+const (
+	// Paused is just short of a rule, which [Machine.Rule] names.
+	Paused = engine.Paused
+	// Found is at a result, which [Machine.Result] gives.
+	Found = engine.Found
+	// Ended is past the last result.
+	Ended = engine.Ended
+)
+
+// Rule names a rule of the calculus, such as APP-LAM. Rules can be compared.
+type Rule = reduce.Rule
+
+// Step makes at most count interactions, and stops early at a result. With a
+// count of 0 it finds the next rule.
+func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
+	// pollEvery interactions take a few milliseconds.
+	const pollEvery = 1 << 19
+	if m.failure != nil {
+		return Ended, m.failure
+	}
+	m.moves++
+	since, work := time.Now(), m.engine.Work()
+	defer func() { m.elapsed += time.Since(since) }()
+	target := work + min(count, NoStepLimit-work)
+	for {
+		if err := ctx.Err(); err != nil {
+			return Paused, m.stop(err)
+		}
+		state, err := m.engine.Run(min(target-work, m.maxSteps-min(work, m.maxSteps), pollEvery))
+		switch work = m.engine.Work(); {
+		case err != nil:
+			return Paused, m.stop(err)
+		case state == Found:
+			m.result = m.newTerm()
+			return state, nil
+		case state == Ended, state == Paused && work == target:
+			return state, nil
+		case state == Paused && work >= m.maxSteps:
+			return state, m.stop(errSteps)
+		}
+		if m.options.Progress != nil && work-m.polled >= pollEvery {
+			m.elapsed, since, m.polled = m.elapsed+time.Since(since), time.Now(), work
+			m.options.Progress(m.Stats())
+		}
+	}
+}
+
+// Rule is the rule that is due, once Step has paused.
+func (m *Machine) Rule() Rule {
+	if m.failure != nil {
+		return Rule{}
+	}
+	return m.engine.Redex().Rule
+}
+
+// Result is the result that Step last found.
+func (m *Machine) Result() Term { return m.result }

@@ -1,0 +1,85 @@
+package ic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/reduce"
+)
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Normal      Outcome = "normal"
+	Failed      Outcome = "error"
+	StepLimit   Outcome = "step-limit"
+	MemoryLimit Outcome = "memory-limit"
+	TimeLimit   Outcome = "time-limit"  // the context's deadline passed
+	Interrupted Outcome = "interrupted" // the context was cancelled
+	Cycle       Outcome = "cycle"       // a dup needs its own value
+)
+
+var (
+	// ErrNoResult says that a machine has given all its results.
+	ErrNoResult = errors.New("no more results")
+	// ErrClosed says that a machine is closed.
+	ErrClosed = errors.New("the machine is closed")
+	// ErrStale says that a term's machine has moved on.
+	ErrStale = errors.New("the term's machine has run, been reset or been closed since")
+
+	errSteps = errors.New("out of steps")
+)
+
+// Stop is a run that did not reach its result, through no error in the program's
+// text. Except after a Cycle, the machine can go on once the limit is raised.
+type Stop struct {
+	Outcome Outcome
+	// Work is the number of interactions made.
+	Work  uint64
+	cause error
+}
+
+func (s *Stop) Error() string {
+	if s.Outcome == Cycle {
+		return fmt.Sprintf("%s: %v, after %d interactions", s.Outcome, s.cause, s.Work)
+	}
+	return fmt.Sprintf("%s: stopped after %d interactions", s.Outcome, s.Work)
+}
+
+// Unwrap gives the context's error, if that was the cause.
+func (s *Stop) Unwrap() error { return s.cause }
+
+// OutcomeOf is the outcome of a run that returned err.
+func OutcomeOf(err error) Outcome {
+	if stop, stopped := errors.AsType[*Stop](err); stopped {
+		return stop.Outcome
+	}
+	if err == nil || err == ErrNoResult {
+		return Normal
+	}
+	return Failed
+}
+
+func (m *Machine) stop(cause error) error {
+	stop := &Stop{Work: m.engine.Work(), cause: cause}
+	switch cause {
+	case errSteps:
+		stop.Outcome = StepLimit
+	case heap.ErrFull, heap.ErrNarrow:
+		stop.Outcome = MemoryLimit
+	case context.DeadlineExceeded:
+		stop.Outcome = TimeLimit
+	case context.Canceled:
+		stop.Outcome = Interrupted
+	case reduce.ErrCycle:
+		stop.Outcome, m.failure = Cycle, stop
+	default:
+		m.failure = cause
+		return cause
+	}
+	return stop
+}

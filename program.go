@@ -1,0 +1,114 @@
+// Package ic runs programs of the Interaction Calculus.
+//
+// [Compile] turns source text into a [Program], which never changes and can be
+// shared. A [Machine] is one run of it: it stops at limits and can go on, takes
+// single steps, and gives each result as a [Term] to print or inspect.
+package ic
+
+import (
+	"io/fs"
+
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/parse"
+	"github.com/ic/ic/reduce"
+)
+
+// Syntax is the language of a source.
+type Syntax uint8
+
+const (
+	// ByName is HVM4 for names that end in .hvm4 or .hvm, and otherwise IC.
+	ByName Syntax = iota
+	// IC is the language of .ic files.
+	IC
+	// HVM4 is the language of .hvm4 and .hvm files.
+	HVM4
+)
+
+// MaxSourceSize is the most bytes of source that a program may have.
+const MaxSourceSize = parse.MaxSourceSize
+
+// Source is a file's name, for messages and includes, and its contents.
+type Source = parse.Source
+
+// Error is a fault in a program, found before or during its run.
+type Error = parse.Error
+
+// Func is a Go function that a program calls as %name. Its arguments are reduced
+// all the way first, and must be data.
+type Func struct {
+	Arity int
+	Call  func(arguments []Value) (Value, error)
+}
+
+// Compiler holds the choices for compiling. The zero value is ready, and lets a
+// program read no file and call nothing but %log.
+type Compiler struct {
+	Syntax Syntax
+	// Open makes unbound names constants, rather than errors.
+	Open bool
+	// FS is where #include reads.
+	FS    fs.FS
+	Funcs map[string]Func
+}
+
+// Program is a compiled program. It is safe for use by many machines at once.
+type Program struct {
+	compiled *compile.Program
+	hosts    map[string]reduce.Host
+}
+
+// Compile compiles one source with the zero [Compiler].
+func Compile(name, text string) (*Program, error) {
+	return Compiler{}.Compile(Source{Name: name, Text: []byte(text)})
+}
+
+// Compile compiles sources that share their definitions. A later source may
+// replace an earlier one's, and the last has the term to run, or else @main is
+// run. A fault in the program is an [*Error].
+func (c Compiler) Compile(sources ...Source) (*Program, error) {
+	tree, err := c.parse(sources, false)
+	if err != nil {
+		return nil, err
+	}
+	program := &Program{compiled: compile.Compile(tree), hosts: map[string]reduce.Host{}}
+	for name, function := range c.Funcs {
+		program.hosts[name] = function.Call
+	}
+	return program, nil
+}
+
+// Check is Compile for sources that need have nothing to run. It reports whether
+// the last one has a term of its own, apart from any @main.
+func (c Compiler) Check(sources ...Source) (hasTerm bool, err error) {
+	tree, err := c.parse(sources, true)
+	if err != nil || tree.Main == parse.None {
+		return false, err
+	}
+	main := tree.Nodes[tree.Main]
+	return main.Kind != parse.Ref || main.Pos != tree.Defs[main.Index].Pos, nil
+}
+
+func (c Compiler) parse(sources []Source, noMain bool) (*parse.Tree, error) {
+	options := parse.Options{Open: c.Open, FS: c.FS, NoMain: noMain, Hosts: map[string]int{}}
+	if c.Syntax == HVM4 {
+		options.Syntax = parse.HVM4
+	} else if c.Syntax == ByName && len(sources) > 0 {
+		options.Syntax = parse.SyntaxOf(sources[len(sources)-1].Name)
+	}
+	for name, function := range c.Funcs {
+		options.Hosts[name] = function.Arity
+	}
+	return parse.Parse(options, sources...)
+}
+
+// Syntax is the program's language, in which its results print.
+func (p *Program) Syntax() Syntax {
+	if p.compiled.Tree.Syntax == parse.HVM4 {
+		return HVM4
+	}
+	return IC
+}
+
+// Warnings are the doubtful things in a program that are no errors.
+func (p *Program) Warnings() []*Error { return p.compiled.Tree.Warnings }

@@ -1,0 +1,189 @@
+package ic
+
+import (
+	"io"
+	"runtime"
+
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/stringify"
+)
+
+// Term is a result, or part of one. It reads its machine's heap, so it lasts
+// until the machine next runs, is reset or is closed. After that it is Stale.
+type Term struct {
+	machine *Machine
+	moves   uint64
+	word    uint64
+}
+
+func (m *Machine) newTerm() Term {
+	var word uint64
+	m.view, word = m.engine.Result()
+	return Term{m, m.moves, m.view.Resolve(word)}
+}
+
+// view is nil if the term is stale.
+func (t Term) view() *heap.View {
+	if t.machine == nil || t.machine.moves != t.moves {
+		return nil
+	}
+	return &t.machine.view
+}
+
+func (m *Machine) print() *stringify.Printer {
+	if m.printer == nil {
+		m.printer = stringify.NewPrinter(engine.Style(m.engine.Program, m.engine.Collapsed()))
+	}
+	return m.printer
+}
+
+// Print streams the term to w in the program's syntax, with no final newline.
+func (t Term) Print(w io.Writer) error {
+	defer runtime.KeepAlive(t.machine)
+	if t.view() == nil {
+		return ErrStale
+	}
+	return t.machine.print().Write(w, t.view(), t.word)
+}
+
+// AppendText appends what Print would write.
+func (t Term) AppendText(text []byte) ([]byte, error) {
+	defer runtime.KeepAlive(t.machine)
+	if t.view() == nil {
+		return text, ErrStale
+	}
+	return t.machine.print().Append(text, t.view(), t.word), nil
+}
+
+// String is what Print would write.
+func (t Term) String() string {
+	text, _ := t.AppendText(nil)
+	return string(text)
+}
+
+// Kind says what a term is. Parentheses list its children.
+type Kind uint8
+
+// The kinds of term.
+const (
+	Stale         Kind = iota
+	Variable           // Binder is that of its lambda
+	Lambda             // (body)
+	Application        // (function, argument)
+	Erasure            //
+	Number             //
+	Successor          // (number)
+	Switch             // (number, zero, successor)
+	Superposition      // (left, right)
+	DupLeft            // (value): a variable of a floating dup. The value may lead back to it
+	DupRight           // (value)
+	Constructor        // (fields...)
+	Constant           // a name that stands for itself
+	Reference          // a definition that was not expanded
+	Operation          // (left, right); Name is the operator
+	Match              // (handlers...)
+	Other              // any other node of HVM4's, with its parts
+)
+
+var kinds = [...]Kind{
+	ic32.Var: Variable, ic32.Atom: Variable, ic32.Lam: Lambda, ic32.Bound: Lambda,
+	ic32.App: Application, ic32.Dry: Application, ic32.Case: Application, ic32.Era: Erasure,
+	ic32.Num: Number, ic32.Suc: Successor, ic32.Swi: Switch, ic32.Sup: Superposition,
+	ic32.Dup0: DupLeft, ic32.Dup1: DupRight, ic32.Ctr: Constructor, ic32.Name: Constant,
+	ic32.Call: Reference, ic32.Unfold: Reference, ic32.Op: Operation, ic32.Mat: Match,
+}
+
+// Kind says what the term is.
+func (t Term) Kind() Kind {
+	if t.view() == nil {
+		return Stale
+	}
+	if kind := kinds[ic32.KindOf(t.word)]; kind != Stale {
+		return kind
+	}
+	return Other
+}
+
+// Len is the number of children.
+func (t Term) Len() int {
+	switch t.Kind() {
+	case Stale, Variable, Reference:
+		return 0
+	case Lambda:
+		return 1
+	}
+	return int(t.view().Size(t.word))
+}
+
+// Child returns a child, in the order written. Out of range it is Stale.
+func (t Term) Child(i int) Term {
+	defer runtime.KeepAlive(t.machine)
+	if i < 0 || i >= t.Len() {
+		return Term{}
+	}
+	if kind := ic32.KindOf(t.word); kind == ic32.Case || kind == ic32.Op && ic32.Ext(t.word)&ic32.Swapped != 0 {
+		i = 1 - i
+	}
+	for t.word = t.view().Child(t.word, ic32.Loc(i)); ic32.KindOf(t.word) == ic32.Cell; {
+		t.word = t.view().Child(t.word, 0)
+	}
+	return t
+}
+
+// Number is the value of a Number.
+func (t Term) Number() uint32 {
+	if t.Kind() != Number {
+		return 0
+	}
+	return uint32(t.word)
+}
+
+// Name is that of a Constructor, Constant or Reference, or an Operation's operator.
+func (t Term) Name() string {
+	switch t.Kind() {
+	case Constructor, Reference:
+		return t.view().Shapes[ic32.Ext(t.word)].Name
+	case Constant:
+		return t.String()
+	case Operation:
+		return ic32.OperatorOf(t.word).String()
+	}
+	return ""
+}
+
+// Label is that of a Superposition, a dup, a Lambda or an Application.
+func (t Term) Label() uint32 {
+	switch t.Kind() {
+	case Superposition, DupLeft, DupRight:
+		return ic32.Label(t.word)
+	case Lambda, Application:
+		return ic32.Ext(t.word)
+	}
+	return 0
+}
+
+// Binder is a number that a Lambda has in common with its Variable, and a
+// DupLeft with its DupRight.
+func (t Term) Binder() uint32 {
+	defer runtime.KeepAlive(t.machine)
+	switch kind := t.Kind(); {
+	case kind == Lambda && ic32.KindOf(t.word) == ic32.Bound:
+		return uint32(t.view().Child(t.word, 1))
+	case kind == Lambda, kind == Variable, kind == DupLeft, kind == DupRight:
+		return uint32(t.word)
+	}
+	return 0
+}
+
+// Value copies a term that is made of numbers and constructors alone.
+func (t Term) Value() (Value, bool) {
+	defer runtime.KeepAlive(t.machine)
+	if t.view() == nil {
+		return Value{}, false
+	}
+	value, obstacle := reduce.Decode(t.view(), t.word)
+	return value, obstacle == 0
+}
