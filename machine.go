@@ -9,6 +9,7 @@ import (
 
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/host"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 )
@@ -52,6 +53,9 @@ type Options struct {
 
 	wide bool // start on IC64, for tests
 }
+
+// Cores is the number of physical cores that this process may use.
+func Cores() int { return host.Cores() }
 
 // Stats is what a run has taken so far.
 type Stats struct {
