@@ -45,10 +45,12 @@ func outputFlags() []cli.Flag {
 	return []cli.Flag{
 		switchFlag("quiet", "print no statistics", "q"),
 		switchFlag("stats", "print the statistics on standard output, after the result", "s"),
-		switchFlag("silent", "print no result", "S"),
+		silentFlag(),
 		switchFlag("json", "print one JSON object"),
 	}
 }
+
+func silentFlag() cli.Flag { return switchFlag("silent", "print no result", "S") }
 
 func switchFlag(name, usage string, aliases ...string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, HideDefault: true}

@@ -28,6 +28,9 @@ func subcommands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
 		evalCommand(),
+		benchCommand(),
+		checkCommand(),
+		versionCommand(),
 	}
 }
 

@@ -87,7 +87,7 @@ func newRunner(ctx context.Context, s *settings) *runner {
 	if s.json {
 		r.format = newJSONFormat(ctx, r.out, s.silent)
 	} else {
-		r.format = &textFormat{out: r.out, terms: termWriter{ctx: ctx, w: r.out}}
+		r.format = newTextFormat(ctx, r.out)
 	}
 	return r
 }
@@ -169,23 +169,4 @@ func (r *runner) finish(stats ic.Stats, err error) error {
 		return reported{err}
 	}
 	return nil
-}
-
-// textFormat gives each result and each line of the log a line of its own.
-type textFormat struct {
-	out   *bufio.Writer
-	terms termWriter
-}
-
-func (*textFormat) begin(ic.Goal)       {}
-func (*textFormat) end(ic.Stats, error) {}
-
-func (f *textFormat) log(line string) {
-	f.out.WriteString(line)
-	f.out.WriteByte('\n')
-}
-
-func (f *textFormat) result(term ic.Term) error {
-	err := f.terms.print(term)
-	return cmp.Or(err, f.out.WriteByte('\n'))
 }

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Usage: "report errors without running, and say which way each program would run", ArgsUsage: "FILE...",
+		Flags:  slices.Concat([]cli.Flag{switchFlag("quiet", "report only errors and warnings", "q")}, sourceFlags()),
+		Action: eachFile(check),
+	}
+}
+
+func check(ctx context.Context, _ *cli.Command, s *settings, out *bufio.Writer, path string) error {
+	source, err := readSource(ctx, path)
+	if err != nil {
+		return err
+	}
+	program, err := s.compile(ctx, source)
+	if err != nil {
+		// The only fault may be that there is nothing to run.
+		if _, err = await(ctx, 0, func() (bool, error) { return s.compiler.Check(source) }); err == nil && !s.quiet {
+			fmt.Fprintf(out, "%s: ok, definitions only\n", source.Name)
+		}
+		return err
+	}
+	if s.quiet {
+		return nil
+	}
+	sharing := program.Sharing()
+	fmt.Fprintf(out, "%s: ok, %s\n", source.Name, sharing.Summary)
+	if sharing.Cause != nil {
+		describeFault(out, paletteFor(os.Stdout), cyan, "note: ", sharing.Cause)
+	}
+	return nil
+}
