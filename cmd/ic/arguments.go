@@ -22,15 +22,19 @@ func arrange(root *cli.Command, args []string) ([]string, error) {
 	if len(args) < 2 || args[len(args)-1] == "--generate-shell-completion" {
 		return args, nil
 	}
-	flags, operands := separate(root, args[1:])
+	flags, operands, err := separate(root, args[1:])
+	if err != nil {
+		return nil, err
+	}
+	wantsHelp := slices.Contains(flags, "--help") || slices.Contains(flags, "-h")
 	name := "run"
 	switch {
 	case len(operands) == 0 && slices.Contains(flags, "--version"):
 		return []string{args[0], "version"}, nil
-	case len(operands) == 0 && (slices.Contains(flags, "--help") || slices.Contains(flags, "-h")):
+	case len(operands) == 0 && wantsHelp:
 		return []string{args[0], "help"}, nil
 	case len(operands) == 0:
-	case operands[0] == "help" || operands[0] == "completion":
+	case slices.Contains([]string{"help", "h", "completion"}, operands[0]):
 		return slices.Concat(args[:1], operands, flags), nil
 	case root.Command(operands[0]) != nil:
 		name, operands = operands[0], operands[1:]
@@ -39,32 +43,29 @@ func arrange(root *cli.Command, args []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+	if wantsHelp {
 		return []string{args[0], "help", name}, nil
 	}
-	if len(operands) > 0 {
-		flags = append(flags, "--")
-	}
-	return slices.Concat([]string{args[0], name}, flags, operands), nil
+	return slices.Concat([]string{args[0], name}, flags, []string{"--"}, operands), nil
 }
 
 // separate parts flags, each joined to its value, from operands.
-func separate(root *cli.Command, args []string) (flags, operands []string) {
+func separate(root *cli.Command, args []string) (flags, operands []string, err error) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--":
-			return flags, append(operands, args[i+1:]...)
+			return flags, append(operands, args[i+1:]...), nil
 		case !isFlag(arg):
 			operands = append(operands, arg)
 		case !takesValue(root, strings.TrimLeft(arg, "-")):
 			flags = append(flags, spellOut(arg))
 		case i+1 < len(args):
-			flags, i = append(flags, arg+"="+args[i+1]), i+1
+			flags, i = append(flags, cmp.Or(longForm(arg), arg+"=")+args[i+1]), i+1
 		default:
-			return append(flags, arg), operands[:min(len(operands), 1)]
+			return nil, nil, usageErrorf("%s needs a value", arg)
 		}
 	}
-	return flags, operands
+	return flags, operands, nil
 }
 
 func isFlag(arg string) bool {
@@ -75,11 +76,15 @@ func isFlag(arg string) bool {
 
 // spellOut gives the long form of -CN and -TN.
 func spellOut(flag string) string {
-	long, counted := map[string]string{"-C": "--first=", "-T": "--threads="}[strings.TrimRight(flag, digits)]
-	if counted && len(flag) > len("-C") {
-		return long + flag[len("-C"):]
+	short := strings.TrimRight(flag, digits)
+	if long := longForm(short); long != "" && short != flag {
+		return long + flag[len(short):]
 	}
 	return flag
+}
+
+func longForm(short string) string {
+	return map[string]string{"-C": "--first=", "-T": "--threads="}[short]
 }
 
 func takesValue(root *cli.Command, name string) bool {

@@ -33,7 +33,7 @@ func asUsageError(_ context.Context, cmd *cli.Command, err error, _ bool) error 
 	unknown, isUnknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !isUnknown {
 		message, _, _ := strings.Cut(err.Error(), ": strconv.")
-		return usageError(message)
+		return usageError(strings.Replace(message, " for flag -", " for --", 1))
 	}
 	names := []string{"help"}
 	for _, flag := range cmd.Flags {
