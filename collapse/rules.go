@@ -1,8 +1,6 @@
 package collapse
 
 import (
-	"slices"
-
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/reduce"
 )
@@ -110,7 +108,13 @@ func (c *Collapser) leave() bool {
 		return true
 	}
 	node := r.Words[ic32.Val(parent):][:ic32.Size(parent, r.Shapes)]
-	lifted := slices.IndexFunc(node, func(t uint64) bool { return ic32.KindOf(t) == ic32.Sup })
+	lifted := -1
+	for child := range ic32.Loc(len(node)) {
+		if word := reduce.WordOf(parent, child); ic32.KindOf(node[word]) == ic32.Sup {
+			lifted = int(word)
+			break
+		}
+	}
 	if lifted < 0 {
 		r.Ascend()
 		return true
@@ -124,7 +128,9 @@ func (c *Collapser) leave() bool {
 		switch kind := ic32.KindOf(t); {
 		case i == lifted:
 			node[i], twin[i] = sides[0], sides[1]
-		case kind == ic32.Sup, c.waiting && kind != ic32.Atom:
+		case kind == ic32.Sup:
+			node[i], twin[i] = r.Dup(ic32.Label(sup)|ic32.ResultDup, t)
+		case c.waiting && kind != ic32.Atom:
 			node[i], twin[i] = r.Dup(ic32.Label(sup), t)
 		case ic32.Copyable.Has(kind):
 			twin[i] = t

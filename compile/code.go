@@ -60,7 +60,9 @@ type Target struct {
 	Size uint32
 	// IsMatch marks a Clo that stands for a Mat. Its first Proc builds that.
 	IsMatch bool
-	Pos     parse.Pos
+	// Labels holds, for a Clo, those of the superpositions that its code may make.
+	Labels LabelSet
+	Pos    parse.Pos
 }
 
 // Proc is a term applied to some number of arguments.
@@ -229,6 +231,9 @@ func (c *Code) codeShape(term parse.NodeID) uint32 {
 			most = max(most, 1)
 		}
 		target := Target{Procs: c.newProcs(term, captured, most), IsMatch: kind == parse.Mat}
+		if c.program.madeLabels != nil {
+			target.Labels = c.program.madeLabels[term]
+		}
 		target.Procs[0].opensMatch = target.IsMatch
 		return c.addShape(ic32.Shape{Size: uint32(len(captured))}, target)
 	})

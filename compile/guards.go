@@ -39,8 +39,8 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 			guards[child] = guards[id]
 		}
 		if node.Kind == parse.Ref && recurs[id] && guard >= 0 {
-			node.Kind, guarded = unfold, true
-			replace(tree, id, node, use(guard))
+			wrap(tree, id, parse.Node{Kind: unfold, Index: node.Index}, use(guard))
+			guarded = true
 		}
 		if !mayStick[id] {
 			continue

@@ -14,7 +14,7 @@ import (
 
 // The kinds of node that the compiler adds to a tree.
 const (
-	// unfold is (guard): a reference that waits for its switch. Index is the definition.
+	// unfold is (guard, reference): a reference that waits for its switch. Index is the definition.
 	unfold = parse.Kinds + iota
 	// packed is (variables..., lambda). Index binds the record of those variables.
 	packed
@@ -36,6 +36,7 @@ type Program struct {
 	copyLabels []uint32        // by binder: the label of its dups, or 0 for a shared cell
 	dupsShare  bool            // no written dup can meet a function or a superposition
 	fields     map[int32]field // the binders that stand for a field of a record
+	madeLabels []LabelSet      // by node, where closures may meet superpositions
 	heights    []int32         // by node; see measure
 	spare      []uint32        // by label from firstOwnLabel: one that the program does not write
 

@@ -80,6 +80,9 @@ func (p *Program) planSharing(found *survey) {
 	}
 	if p.Sharing.Strategy == Closures {
 		p.packEnvironments(found.roots)
+		if hasSups {
+			p.findMadeLabels(found)
+		}
 	}
 }
 

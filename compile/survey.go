@@ -66,7 +66,7 @@ func surveyProgram(tree *parse.Tree) *survey {
 		for id := range preorder(tree, s.roots[i]) {
 			node := &tree.Nodes[id]
 			s.note(id, node)
-			if node.Kind != parse.Ref && node.Kind != unfold {
+			if node.Kind != parse.Ref {
 				continue
 			}
 			if owner := owners[i]; owner >= 0 {

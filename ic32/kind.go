@@ -45,7 +45,7 @@ const (
 	Bound                     // [body, Atom]: a lambda of the result, which is never applied
 	Done                      // [term]: collapsed already, and shared between results
 	Prim                      // [operand, ...]: a host function's call; ext is the shape
-	Unfold                    // [guard]: a reference that expands once the guard is a number; ext is its shape
+	Unfold                    // [guard, reference]: the reference, once the guard is a number; ext is its shape
 	Ret                       // on the spine only: val is where compiled code resumes, ext the number of words it saved
 )
 
@@ -84,7 +84,7 @@ const (
 var fixedSizes = [64]uint8{
 	Var: 1, Lam: 1, App: 2, Suc: 1, Swi: 3, Tmp: 3, Half: 2, Cell: 1, Case: 2, Op: 2,
 	DynSup: 3, DynDup: 3, Inc: 1, Red: 2, RedApp: 3, Dry: 2, Atom: 1, Bound: 2, Done: 1,
-	Unfold: 1, Sup: 2, Dup0: 1, Dup1: 1,
+	Unfold: 2, Sup: 2, Dup0: 1, Dup1: 1,
 }
 
 // FixedSize is the number of words in a node of a kind that is not [Shaped].

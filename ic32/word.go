@@ -26,7 +26,10 @@ const (
 	// WrittenLabels bounds the labels that a program writes as numbers.
 	WrittenLabels = 1 << 24
 	// WideLabels bounds IC64's labels.
-	WideLabels = 1 << 29
+	WideLabels = 1 << 28
+	// ResultDup, added to a wide dup's label, says that both copies are parts of a
+	// result. Such a dup freezes a lambda, rather than superpose its variable.
+	ResultDup = WideLabels
 	// Exts bounds the ext field.
 	Exts = 1 << 24
 
@@ -74,7 +77,10 @@ func Tag[W Word](t W) W { return t >> valBits[W]() }
 func LabelBits[W Word](t W) W { return t & (SupBits[W]() - 1 - MaxVal[W]()) }
 
 // Label is the label of a superposition or a dup's variable.
-func Label[W Word](t W) uint32 { return uint32(Tag(LabelBits(t))) }
+func Label[W Word](t W) uint32 { return uint32(Tag(LabelBits(t))) &^ ResultDup }
+
+// IsResultDup reports whether a dup's variable has [ResultDup] in its label.
+func IsResultDup[W Word](t W) bool { return Tag(t)&ResultDup != 0 }
 
 // Ext is the label of a lambda or an application, or what a wide [Kind] says.
 func Ext[W Word](t W) uint32 { return uint32(Tag(t) >> kindBits) }

@@ -69,7 +69,8 @@ func (x *extended) build(template *compile.Template, inputs []uint64) uint64 {
 }
 
 // dupClosure copies a closure. Where real lambdas may be copied it becomes one.
-// Elsewhere each side gets a function that keeps its own side of the results:
+// Elsewhere it is copied like any node, unless its code may make a superposition
+// that this dup must resolve. Then each side keeps its own side of the results:
 //
 //	! &L{x,y} = c
 //	------------- DUP-LAM
@@ -80,6 +81,8 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 		x.head = opened(closure)
 	case x.Program.Sharing.Strategy != compile.Closures:
 		x.expand(closure)
+	case ic32.KindOf(closure) != ic32.Half && !x.tables.Targets[ic32.Ext(closure)].Labels.MayHave(ic32.Label(frame)):
+		return x.dupNode(frame, closure)
 	case !x.Spend():
 		return Paused
 	default:

@@ -15,7 +15,7 @@ func applies[W ic32.Word](frame, lambda W) bool {
 
 // annihilates reports whether frame is a dup with the label of sup.
 func annihilates[W ic32.Word](frame, sup W) bool {
-	return ic32.Tag((frame|ic32.SupBits[W]())^sup) == ic32.Tag(ic32.DupBits[W]())
+	return ic32.Tag(frame^sup)&^(ic32.Tag(ic32.SupBits[W]())|ic32.ResultDup) == ic32.Tag(ic32.DupBits[W]())
 }
 
 // isCoreRule reports whether core has a rule for a frame and a value.
@@ -23,7 +23,7 @@ func isCoreRule[W ic32.Word](frame, value W) bool {
 	const numeric ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Suc | 1<<ic32.Swi
 	switch ic32.KindOf(value) {
 	case ic32.Lam:
-		return ic32.IsDup(frame) || applies(frame, value)
+		return ic32.IsDup(frame) && !ic32.IsResultDup(frame) || applies(frame, value)
 	case ic32.Num:
 		return numeric.Has(ic32.KindOf(frame))
 	case ic32.Sup, ic32.Era:
@@ -104,7 +104,7 @@ lambda:
 	// ! &L{r,s} = λx.f
 	// ---------------- DUP-LAM
 	// r <- λx0.f0; s <- λx1.f1; x <- &L{x0,x1}; ! &L{f0,f1} = f
-	if frame >= dup {
+	if frame >= dup && !ic32.IsResultDup(frame) {
 		x, side, theirs := ic32.Val(t), ic32.Side(frame), next
 		body, myBody := mem.At(x), ic32.Head(frame)|W(next+1)
 		mem.Set(theirs, myBody^sup)
@@ -166,7 +166,7 @@ superposition:
 		mem.Set(next, mem.At(node+1))
 		if below := spine.At(top - 2); annihilates(below, t) && budget > 1 {
 			// Then DUP-SUP. The pair's node becomes the other side's application.
-			side, c := ic32.Side(below), ic32.Head(below)|W(next)
+			side, c := ic32.Side(below), ic32.LabelBits(t)|dup|below&sup|W(next)
 			t = mem.At(pair + side)
 			mem.Set(pair, mem.At(pair+1-side))
 			mem.Set(pair+1, c^sup)

@@ -68,10 +68,7 @@ func (x *extended) compare(frame, t uint64) Status {
 // Each step along a natural or a list is wrapped in ↑, so that searches favour
 // the branches that keep matching.
 func (x *extended) equal(a, b uint64) uint64 {
-	const (
-		functions    = 1<<ic32.Lam | closures
-		applications = ic32.Kinds(1<<ic32.App | 1<<ic32.Dry | 1<<ic32.Case)
-	)
+	const functions = 1<<ic32.Lam | closures
 	kindA, kindB := ic32.KindOf(a), ic32.KindOf(b)
 	inc := func(t uint64) uint64 { return x.Node(ic32.Make[uint64](ic32.Inc, 0), t) }
 	switch {
@@ -79,7 +76,7 @@ func (x *extended) equal(a, b uint64) uint64 {
 		x.freshNames++
 		name := ic32.MakeExt(ic32.Name, ic32.Fresh, ic32.Loc(x.freshNames))
 		return x.operation(ic32.Equal, x.app(a, name), x.app(b, name))
-	case applications.Has(kindA) && applications.Has(kindB):
+	case x.isNeutralApplication(a) && x.isNeutralApplication(b):
 		partsA, partsB := x.application(a), x.application(b)
 		return x.equalWords(partsA[:], partsB[:])
 	case kindA == ic32.Mat && kindB == ic32.Mat:
@@ -103,6 +100,23 @@ func (x *extended) equal(a, b uint64) uint64 {
 
 func (x *extended) operation(operator ic32.Operator, left, right uint64) uint64 {
 	return x.Node(ic32.MakeExt(ic32.Op, uint32(operator), 0), left, right)
+}
+
+// isNeutralApplication reports whether t is applications and matches all the way
+// down to a name or data. No other stuck term equals anything.
+func (x *extended) isNeutralApplication(t uint64) bool {
+	view, applied := x.View(), false
+	for {
+		switch kind := ic32.KindOf(t); {
+		case kind == ic32.Dry:
+			return true
+		case kind == ic32.App, kind == ic32.Case:
+			applied = true
+		case !ic32.IsDup(t) && kind != ic32.Cell:
+			return applied && (inert | constructors | 1<<ic32.Num).Has(kind)
+		}
+		t = view.Child(t, 0)
+	}
 }
 
 // application is the function and the argument of a stuck term.

@@ -29,7 +29,15 @@ func (r *Reducer[W]) Parent() (parent W, child ic32.Loc) {
 // Focus is the word in focus.
 func (r *Reducer[W]) Focus() *W {
 	parent, child := r.Parent()
-	return &r.Words[ic32.Val(parent)+child]
+	return &r.Words[ic32.Val(parent)+WordOf(parent, child)]
+}
+
+// WordOf says which word of its node is a term's nth child, as written.
+func WordOf[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
+	if ic32.Tag(parent) == W(ic32.Case) && ic32.IsWide[W]() {
+		return 1 - child
+	}
+	return child
 }
 
 // Advance moves the focus to the next child, if there is one.
@@ -71,9 +79,10 @@ func (r *Reducer[W]) ReduceFocus() Status {
 			r.Stuck = NotStuck
 			return Finished
 		}
-		// The first word of a stuck term is stuck in the same way.
-		if parent, child := r.Parent(); child == 0 && r.Depth() > 1 &&
-			ic32.Eliminators.Has(kind) && ic32.Eliminators.Has(ic32.KindOf(parent)) {
+		// The first word of a stuck term is stuck too, and its parent has said on what.
+		if parent, child := r.Parent(); ic32.Eliminators.Has(kind) && ic32.Eliminators.Has(ic32.KindOf(parent)) &&
+			WordOf(parent, child) == 0 && r.Depth() > 1 {
+			r.Stuck = Rigid
 			return Finished
 		}
 		r.head, *focus, r.reducing = *focus, ic32.Hole[W](), true
@@ -121,7 +130,7 @@ func (x *extended) expose() bool {
 	default:
 		return true
 	}
-	if x.Freeze && ic32.KindOf(x.head) == ic32.Lam {
+	if ic32.KindOf(x.head) == ic32.Lam && (x.Freeze || ic32.IsDup(x.Stack[x.Top-1])) {
 		cell := ic32.Val(x.head)
 		atom := ic32.Make[uint64](ic32.Atom, cell)
 		x.head = x.Node(ic32.MakeExt(ic32.Bound, ic32.Ext(x.head), 0), x.Words[cell], atom)

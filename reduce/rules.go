@@ -3,6 +3,7 @@ package reduce
 import (
 	"fmt"
 
+	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 )
 
@@ -17,10 +18,16 @@ func (x *extended) interact(frame, t uint64) Status {
 		return running
 	case outer == ic32.Cell:
 		return x.give(x.update(ic32.Val(frame), t))
+	case ic32.IsDup(frame) && ic32.IsResultDup(frame) && (inner == ic32.Lam || closures.Has(inner)):
+		x.expose()
+		return running
 	case ic32.IsDup(frame) && closures.Has(inner):
 		return x.dupClosure(frame, t)
 	case ic32.IsDup(frame):
 		return x.dupNode(frame, t)
+	case outer == ic32.Unfold && inner == ic32.Sup && x.Program.Sharing.Strategy != compile.Closures:
+		// A program that writes its own dups would see the ones that this rule made.
+		return x.takeLabel(frame, 0)
 	case inner == ic32.Era, inner == ic32.Sup, inner == ic32.Inc:
 		return x.passThrough(frame, t)
 	case inner == ic32.Red && (outer == ic32.Case || isNumeric(frame) || isSecondPhase(frame, ic32.RedApp)):
@@ -84,7 +91,7 @@ func (x *extended) dupNode(frame, t uint64) Status {
 	if !x.Spend() {
 		return Paused
 	}
-	left, right := x.splitNode(ic32.Label(frame), t)
+	left, right := x.splitNode(uint32(ic32.Tag(ic32.LabelBits(frame))), t)
 	x.resolveDup(frame, left, right)
 	return running
 }
@@ -174,7 +181,7 @@ func (x *extended) takeLabel(frame uint64, label uint32) Status {
 		left, right := x.Dup(label, node[1])
 		return x.give(x.app(x.app(node[2], left), right))
 	}
-	return x.give(ic32.MakeExt(ic32.Call, ic32.Ext(frame), 0))
+	return x.give(node[1])
 }
 
 func (x *extended) labelTooLarge(site uint64, label uint32) Status {

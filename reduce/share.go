@@ -17,6 +17,8 @@ const (
 	sharedBit = uint64(ic32.CtrShared-ic32.Ctr) << 32
 )
 
+const sharedNodes ic32.Kinds = 1<<ic32.CtrShared | 1<<ic32.CloShared
+
 func number(n uint32) uint64 { return numHead | uint64(n) }
 
 func isNumber(t uint64) bool { return ic32.Tag(t) == uint64(ic32.Num) }
@@ -54,7 +56,7 @@ func (x *extended) app(function, argument uint64) uint64 { return x.Node(appHead
 // thaw copies a node whose words are all copyable, for one owner.
 func (x *extended) thaw(t uint64) uint64 {
 	head := ic32.Head(t)
-	if ic32.KindOf(t) == ic32.CtrShared {
+	if sharedNodes.Has(ic32.KindOf(t)) {
 		head &^= sharedBit
 	}
 	return x.Node(head, x.words(t)...)
@@ -133,10 +135,10 @@ func (x *extended) split(label uint32, t uint64) (left, right uint64) {
 //	------------------ DUP-CTR, DUP-MAT, DUP-APP, …
 //	x <- T{a0,b0}; y <- T{a1,b1}; ! &L{a0,a1} = a; ! &L{b0,b1} = b
 func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
-	if isAtomic(t) {
+	if isAtomic(t) || ic32.Size(t, x.Shapes) == 0 {
 		return t, t
 	}
-	if ic32.KindOf(t) == ic32.CtrShared {
+	if sharedNodes.Has(ic32.KindOf(t)) {
 		t = x.thaw(t)
 	}
 	words := x.words(t)
