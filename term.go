@@ -9,6 +9,7 @@ import (
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
+	"github.com/ic/ic/trace"
 )
 
 // Term is a result, or part of one. It reads its machine's heap, so it lasts
@@ -21,7 +22,11 @@ type Term struct {
 
 func (m *Machine) newTerm() Term {
 	var word uint64
-	m.view, word = m.engine.Result()
+	if m.options.Goal == WeakHead && m.engine.Program.Sharing.Strategy == Closures {
+		m.view, word = trace.Whole(m.engine)
+	} else {
+		m.view, word = m.engine.Result()
+	}
 	return Term{m, m.moves, m.view.Resolve(word)}
 }
 

@@ -82,7 +82,7 @@ func (p *Printer) putBinder(variable uint64, depth uint32) {
 // putVariable writes a use of a lambda's variable.
 func (p *Printer) putVariable(variable uint64, depth uint32) {
 	switch binder := p.nodes.at(ic32.Val(variable)); {
-	case !binder.binds:
+	case !binder.binds && !p.NameUnbound:
 		p.put("*")
 	case p.namesByDepth() && p.BinderName == nil && binder.names[0] > depth:
 		p.put("_") // out of scope, where no lambda is deep enough to bear its name

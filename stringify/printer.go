@@ -48,6 +48,9 @@ type Printer struct {
 	// NameCells prints each Cell that is not yet a value as a floating let,
 	// rather than at each of its uses.
 	NameCells bool
+	// NameUnbound prints a variable by its name, rather than as *, even if its
+	// lambda is not in the text.
+	NameUnbound bool
 
 	style    Style
 	alphabet alphabet

@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/reduce"
+)
+
+// Trail appends at most that many links, from the head of the run outwards.
+func (e *Engine) Trail(links []reduce.Link, most int) []reduce.Link {
+	switch {
+	case !e.started:
+		return links
+	case e.Wide != nil:
+		return e.Wide.Trail(links, most)
+	}
+	return e.Narrow.Trail(links, most)
+}
+
+// RootSlot is the word that holds the whole term, or 0 if the run has none.
+func (e *Engine) RootSlot() ic32.Loc {
+	switch {
+	case !e.started:
+		return 0
+	case e.Wide != nil:
+		return ic32.Val(e.Wide.Root)
+	}
+	return ic32.Val(e.Narrow.Root)
+}
+
+// Code is what the run executes.
+func (e *Engine) Code() *compile.Code { return e.Program.Code(e.config.Stepwise) }

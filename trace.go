@@ -1,0 +1,293 @@
+package ic
+
+import (
+	"context"
+	"io"
+	"iter"
+	"runtime"
+	"strings"
+
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/trace"
+)
+
+// DefaultMaxNodes is the size of the largest term that a [Stepper] shows whole,
+// unless it is told otherwise.
+const DefaultMaxNodes = 400
+
+// watchedSteps is the longest move in which a stepper looks at every step, and so
+// gives the names that it would have given had it stopped at each.
+const watchedSteps = 2000
+
+// Stepper is a run that stops between interactions, shows its term there, and can
+// go back. It is not safe for concurrent use.
+type Stepper struct {
+	// First, unless it is 0, ends the run at that many results.
+	First int
+
+	program  *Program
+	machine  *Machine
+	recorder *trace.Recorder
+	log      *replayLog
+	maxNodes int
+
+	due, done bool
+	lines     []string
+	taken     *trace.Snapshot // of this step, if there is one yet
+	text      []byte
+}
+
+// replayLog passes on each line of %log once, however often the run is repeated.
+type replayLog struct {
+	log         func(line string)
+	heard, told int
+}
+
+func (l *replayLog) hear(line string) {
+	if l.heard++; l.heard > l.told && l.log != nil {
+		l.told = l.heard
+		l.log(line)
+	}
+}
+
+// NewStepper prepares a run, rule by rule and on one thread. It has no term to
+// show until it is first moved, if only to step 0.
+func (p *Program) NewStepper(options Options) *Stepper {
+	s := &Stepper{maxNodes: DefaultMaxNodes, program: p, recorder: trace.NewRecorder(p.compiled), log: &replayLog{log: options.Log}}
+	options.Stepwise, options.Threads, options.Log = true, 1, s.log.hear
+	s.machine = p.newMachine(options, engine.Config{Settings: s.recorder.Settings(), KeepTerm: true})
+	return s
+}
+
+// Close returns the stepper's memory to the system.
+func (s *Stepper) Close() {
+	s.machine.Close()
+	s.due, s.done, s.taken = false, false, nil
+}
+
+// SetMaxSteps is [Machine.SetMaxSteps].
+func (s *Stepper) SetMaxSteps(steps uint64) { s.machine.SetMaxSteps(steps) }
+
+// SetMaxNodes sets about the most words of a term that is shown whole. A larger
+// one is elided around its redex.
+func (s *Stepper) SetMaxNodes(nodes int) { s.maxNodes, s.taken = max(nodes, 1), nil }
+
+// Stats is what the run has taken since it last began.
+func (s *Stepper) Stats() Stats { return s.machine.Stats() }
+
+// Step is the number of interactions made.
+func (s *Stepper) Step() uint64 { return s.machine.engine.Work() }
+
+// Done reports whether the run has reached its goal.
+func (s *Stepper) Done() bool { return s.done }
+
+// Rule is the rule that is due. There is none once the run is done or has failed.
+func (s *Stepper) Rule() Rule { return s.redex().Rule }
+
+// Reference is the name of the definition that is due to be expanded, if one is.
+func (s *Stepper) Reference() string {
+	if t := s.redex().Term; ic32.KindOf(t) == ic32.Call {
+		return s.machine.engine.View().Shapes[ic32.Ext(t)].Name
+	}
+	return ""
+}
+
+func (s *Stepper) redex() reduce.Redex {
+	defer runtime.KeepAlive(s.machine)
+	if !s.due {
+		return reduce.Redex{}
+	}
+	return s.machine.engine.Redex()
+}
+
+// Seek moves to a step, or to the end if that comes first. To go back it runs the
+// program again, which calls its host functions again.
+func (s *Stepper) Seek(ctx context.Context, step uint64) error {
+	if step < s.Step() {
+		s.machine.Reset()
+		s.recorder.Reset()
+		s.due, s.done, s.lines, s.taken, s.log.heard = false, false, nil, nil, 0
+	}
+	if step-s.Step() > watchedSteps {
+		return s.run(ctx, step)
+	}
+	return s.SeekUntil(ctx, step, func() bool { return false })
+}
+
+// SeekUntil moves forward as Seek does, but stops early after a step at which
+// stop reports true.
+func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) error {
+	if !s.due {
+		if err := s.run(ctx, s.Step()); err != nil {
+			return err
+		}
+	}
+	for moved := 0; !s.done && s.Step() < step; moved++ {
+		if moved < watchedSteps {
+			s.snapshot()
+		}
+		if err := s.run(ctx, s.Step()+1); err != nil || stop() {
+			return err
+		}
+	}
+	return nil
+}
+
+// run goes on to a step at full speed.
+func (s *Stepper) run(ctx context.Context, step uint64) error {
+	for !s.done {
+		before := s.Step()
+		state, err := s.machine.Step(ctx, step-before)
+		s.taken, s.due = nil, state == Paused && (err == nil || OutcomeOf(err) == StepLimit)
+		if err != nil || state == Paused {
+			return err
+		}
+		if s.done = state == Ended || s.machine.options.Goal != Lines; !s.done {
+			s.lines = append(s.lines, s.machine.Result().String())
+			s.done = len(s.lines) == s.First
+		}
+	}
+	return nil
+}
+
+// Walk stops at each step from one to another, both included, and calls visit.
+// If the run is shorter than from, its end is visited. If it fails, the last step
+// that it made is visited before the error is returned.
+func (s *Stepper) Walk(ctx context.Context, from, to uint64, visit func() error) error {
+	for step := from; ; step++ {
+		err := s.Seek(ctx, step)
+		if err != nil && (s.Step() < step || s.machine.engine.RootSlot() == 0) {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+		if err != nil || s.done || step >= to {
+			return err
+		}
+	}
+}
+
+// snapshot is the term at this step. It lasts until the stepper is next used.
+func (s *Stepper) snapshot() *trace.Snapshot {
+	defer runtime.KeepAlive(s.machine)
+	if s.taken == nil {
+		s.taken = s.recorder.Take(s.machine.engine, s.redex(), s.maxNodes)
+	}
+	return s.taken
+}
+
+// Text is the term at this step, in which text[start:end] is the redex. Variables
+// keep their names from step to step. It lasts until the stepper is next used.
+func (s *Stepper) Text() (text []byte, start, end int) {
+	if s.machine.failure == ErrClosed {
+		return nil, 0, 0
+	}
+	s.text, start, end = s.snapshot().Text(s.text[:0])
+	return s.text, start, end
+}
+
+// PrintResult writes what a run that is done has come to, as a [Machine] would give
+// it: the result, or for Lines one result a line. There is no final newline.
+func (s *Stepper) PrintResult(w io.Writer) error {
+	if !s.done {
+		return ErrNoResult
+	}
+	if s.machine.options.Goal != Lines {
+		return s.machine.Result().Print(w)
+	}
+	_, err := io.WriteString(w, strings.Join(s.lines, "\n"))
+	return err
+}
+
+// Frame is a term that waits for the one inside it.
+type Frame struct {
+	// Kind is its node as the names of rules spell it, such as APP.
+	Kind string
+	// Text is an outline of it.
+	Text string
+}
+
+// Stack yields the term being reduced, then each term around it.
+func (s *Stepper) Stack() iter.Seq[Frame] {
+	const outlineNodes = 8
+	return func(yield func(Frame) bool) {
+		defer runtime.KeepAlive(s.machine)
+		for level := 0; s.due; level++ {
+			s.taken = nil
+			part := s.recorder.Frame(s.machine.engine, level, outlineNodes)
+			if part == nil || !yield(Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}) {
+				return
+			}
+		}
+	}
+}
+
+// HeapWord is a word of a heap, decoded.
+type HeapWord struct {
+	Loc uint
+	// Bits is the word itself, of [Stats.Width] bits.
+	Bits uint64
+	// Sub says that it is a substitution.
+	Sub bool
+	// Tag is its kind. The variables of a dup are DP0 and DP1.
+	Tag string
+	// Label is the label, or whatever else the tag carries.
+	Label, Val uint32
+}
+
+// Heap yields the words of the heap from a location on, live or not.
+func (s *Stepper) Heap(from uint) iter.Seq[HeapWord] {
+	return func(yield func(HeapWord) bool) {
+		defer runtime.KeepAlive(s.machine)
+		for loc := max(from, 1); ; loc++ {
+			view := s.machine.engine.View()
+			if loc >= uint(len(view.Narrow)+len(view.Wide)) {
+				return
+			}
+			word := decodeWord(view.At(loc))
+			if word.Loc = loc; view.Wide == nil {
+				word.Bits = uint64(view.Narrow[loc])
+			}
+			if !yield(word) {
+				return
+			}
+		}
+	}
+}
+
+func decodeWord(bits uint64) HeapWord {
+	t := bits &^ ic32.SubBit[uint64]()
+	kind := ic32.KindOf(t)
+	word := HeapWord{Bits: bits, Sub: t != bits, Label: ic32.Ext(t), Val: uint32(t)}
+	if kind >= ic32.Sup {
+		word.Label = ic32.Label(t)
+	}
+	if word.Tag = kind.String(); ic32.IsDup(t) {
+		word.Tag = [...]string{"DP0", "DP1"}[ic32.Side(t)]
+	}
+	return word
+}
+
+// RuleCounts is how often each rule has been applied. It runs the program again
+// to count them, which calls its host functions again.
+func (s *Stepper) RuleCounts(ctx context.Context) (map[Rule]uint64, error) {
+	options := s.machine.options
+	options.Log, options.Progress, options.MaxSteps = nil, nil, 0
+	m := s.program.NewMachine(options)
+	defer m.Close()
+	counts := map[Rule]uint64{}
+	for counted := uint64(0); counted < s.Step(); {
+		state, err := m.Step(ctx, counted-m.engine.Work())
+		if err != nil || state == Ended {
+			return counts, err
+		}
+		if state == Paused {
+			counts[m.Rule()]++
+			counted++
+		}
+	}
+	return counts, nil
+}

@@ -1,0 +1,227 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/parse"
+)
+
+// origin is, for each side of a cell, 1 + the source's binder that it comes from,
+// or 0. It is negated for the copies that DUP-LAM makes.
+type origin [2]int32
+
+// held is the names of a cell's variables.
+type held struct {
+	names [2]*spelling
+	seen  uint64 // the last snapshot that had it
+}
+
+// loan is a name given to a variable of an opened closure. Having no cell in the
+// heap, that is known in the next snapshot only by its stem and where it stood.
+type loan struct {
+	stem *stem
+	home ic32.Loc
+}
+
+// namer gives a variable its name when it is first shown, and takes the name
+// back once the variable is known to be gone.
+type namer struct {
+	tree    *parse.Tree
+	stock   stock
+	origins table[origin]
+	held    table[held]
+	taken   uint64 // the number of snapshots
+
+	lent, returned []lending
+	claims         map[loan]int // 1 + the index in returned of the first with that loan
+	wanting        []want
+
+	// copying is the cell of the lambda that the step after copyingAt copies, or 0.
+	copying   ic32.Loc
+	copyingAt uint64
+}
+
+type lending struct {
+	loan
+	name *spelling
+	next int // as in claims
+}
+
+// want is a variable of the snapshot in hand that has no name yet.
+type want struct {
+	binding
+	stem     *stem
+	side     ic32.Loc
+	original bool
+}
+
+func newNamer(program *compile.Program) namer {
+	return namer{tree: program.Tree, stock: newStock(program.Tree.Names, program.Constants), claims: map[loan]int{}}
+}
+
+func (n *namer) reset() {
+	n.stock.reset()
+	n.origins.reset()
+	n.held.reset()
+	n.lent, n.copying = nil, 0
+}
+
+func noteOrigins(origins *table[origin], cells []compile.NamedCell, base ic32.Loc) {
+	for _, cell := range cells {
+		if variables.Has(ic32.KindOf(cell.Variable)) {
+			origins.at(base + ic32.Val(cell.Variable))[ic32.Side(cell.Variable)] = cell.Binder + 1
+		}
+	}
+}
+
+func (n *namer) built(template *compile.Template, base ic32.Loc) {
+	noteOrigins(&n.origins, template.Binders, base)
+}
+
+func (n *namer) collected(moved func(ic32.Loc) (ic32.Loc, bool)) {
+	n.copying = 0
+	n.origins.sift(func(loc ic32.Loc, _ origin) (ic32.Loc, bool) { return moved(loc) })
+	n.keepHeld(func(loc ic32.Loc, _ held) (ic32.Loc, bool) { return moved(loc) })
+}
+
+func (n *namer) keepHeld(move func(ic32.Loc, held) (ic32.Loc, bool)) {
+	n.held.sift(func(loc ic32.Loc, h held) (ic32.Loc, bool) {
+		to, keep := move(loc, h)
+		for _, name := range h.names {
+			if !keep && name != nil {
+				name.release()
+			}
+		}
+		return to, keep
+	})
+}
+
+// expectCopy notes that DUP-LAM is due on a term.
+func (n *namer) expectCopy(lambda, work uint64) {
+	if ic32.KindOf(lambda) == ic32.Lam {
+		n.copying, n.copyingAt = ic32.Val(lambda), work
+	}
+}
+
+// followCopy passes a lambda's origin to its copies, just after DUP-LAM has
+// substituted its variable by a superposition of theirs.
+func (n *namer) followCopy(s *source, work uint64) {
+	if n.copying == 0 || work != n.copyingAt+1 {
+		return
+	}
+	binder, pair := n.origins.at(n.copying)[0], ic32.Val(s.at(n.copying))
+	for side := range ic32.Loc(2) {
+		n.origins.at(ic32.Val(s.at(pair + side)))[0] = min(binder, -binder)
+	}
+	n.copying = 0
+}
+
+// name fills names for the term that c has copied, which may be all there is.
+func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
+	names = slices.Grow(names[:0], len(c.words))[:len(c.words)]
+	n.taken++
+	n.wanting = n.wanting[:0]
+	n.lent, n.returned = n.returned[:0], n.lent
+	for _, b := range c.bound {
+		if h := n.held.find(ic32.Val(b.variable)); h != nil && ic32.Val(b.variable) < c.end {
+			h.seen = n.taken
+			for side, name := range h.names {
+				n.spell(names, b, ic32.Loc(side), name)
+			}
+		} else {
+			n.request(b, c)
+		}
+	}
+	// A closure that has not moved keeps its names. Those left over pass, in order,
+	// to the closures that have, and to the lambdas that closures have become.
+	n.reclaim(names, c, func(l loan) loan { return l })
+	n.reclaim(names, c, func(l loan) loan { return loan{stem: l.stem} })
+	for _, w := range n.wanting {
+		n.grant(names, c, w, n.stock.take(w.stem, w.original))
+	}
+	// Names come free only now, so that none passes to a stranger in one step.
+	for _, l := range n.returned {
+		if l.name != nil {
+			l.name.release()
+		}
+	}
+	if isWhole {
+		n.keepHeld(func(loc ic32.Loc, h held) (ic32.Loc, bool) { return loc, h.seen == n.taken })
+	}
+	return names
+}
+
+// request lists the variables of a binding as wanting names.
+func (n *namer) request(b binding, c *copier) {
+	origins := &n.origins
+	if ic32.Val(b.variable) >= c.end {
+		origins = &c.binders
+	}
+	var from origin
+	if known := origins.find(ic32.Val(b.variable)); known != nil {
+		from = *known
+	}
+	sides, fallback := 1, "v"
+	if ic32.IsDup(b.variable) {
+		if fallback = "d"; n.tree.Syntax == parse.IC {
+			sides = 2
+		}
+	} else if ic32.KindOf(b.variable) == ic32.Cell {
+		fallback = "s"
+	}
+	for side, binder := range from[:sides] {
+		// A dup that has one binder for both sides stands for a repeated variable.
+		name, original := fallback, binder > 0 && from[0] != from[1]
+		if binder = max(binder, -binder); binder != 0 && n.tree.Binders[binder-1].Name >= 0 {
+			name = n.tree.Names[n.tree.Binders[binder-1].Name]
+		} else {
+			original = false
+		}
+		n.wanting = append(n.wanting, want{b, n.stock.stem(name), ic32.Loc(side), original})
+	}
+}
+
+// reclaim gives each wanting variable the first returned name with the same key.
+func (n *namer) reclaim(names [][2]string, c *copier, key func(loan) loan) {
+	if len(n.returned) == 0 {
+		return
+	}
+	clear(n.claims)
+	for i, l := range slices.Backward(n.returned) {
+		if l.name != nil {
+			n.returned[i].next, n.claims[key(l.loan)] = n.claims[key(l.loan)], i+1
+		}
+	}
+	n.wanting = slices.DeleteFunc(n.wanting, func(w want) bool {
+		wanted := key(loan{w.stem, w.home})
+		claim := n.claims[wanted]
+		if claim != 0 {
+			l := &n.returned[claim-1]
+			n.grant(names, c, w, l.name)
+			l.name, n.claims[wanted] = nil, l.next
+		}
+		return claim != 0
+	})
+}
+
+func (n *namer) grant(names [][2]string, c *copier, w want, name *spelling) {
+	n.spell(names, w.binding, w.side, name)
+	if loc := ic32.Val(w.variable); loc < c.end {
+		h := n.held.at(loc)
+		h.names[w.side], h.seen = name, n.taken
+	} else {
+		n.lent = append(n.lent, lending{loan: loan{w.stem, w.home}, name: name})
+	}
+}
+
+// spell writes a name down. In HVM4's syntax, a dup has only its first side's.
+func (n *namer) spell(names [][2]string, b binding, side ic32.Loc, name *spelling) {
+	if name == nil {
+		return
+	}
+	if names[b.to][side] = name.text; n.tree.Syntax == parse.HVM4 {
+		names[b.to][1] = name.text
+	}
+}

@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"math"
+
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/stringify"
+)
+
+// surroundings is how many of the nodes around a redex an elided term shows.
+const surroundings = 8
+
+// Recorder takes the snapshots of one stepwise run.
+type Recorder struct {
+	copier   copier
+	namer    namer
+	snapshot Snapshot
+}
+
+// NewRecorder prepares to watch a program. The run must have its Settings.
+func NewRecorder(program *compile.Program) *Recorder {
+	r := &Recorder{namer: newNamer(program)}
+	s := &r.snapshot
+	s.Style = engine.Style(program, false)
+	s.printer = stringify.NewPrinter(s.Style)
+	s.printer.BinderName, s.printer.NameCells = s.Name, true
+	return r
+}
+
+// Settings are those by which the recorder follows variables through a run.
+func (r *Recorder) Settings() reduce.Settings {
+	return reduce.Settings{Stepwise: true, Built: r.namer.built, Collected: r.namer.collected}
+}
+
+// Reset forgets all names, for a run that begins again.
+func (r *Recorder) Reset() { r.namer.reset() }
+
+// Take copies the term of a run, with the redex that is due, if any. A term of
+// more than budget words is cut down to a quarter of that, around the redex.
+func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, budget int) *Snapshot {
+	c, root := &r.copier, run.RootSlot()
+	c.open(run, budget)
+	r.namer.followCopy(&c.source, run.Work())
+	anchor := root
+	if len(c.trail) >= budget || !c.copy(root, redex.Term, budget, 0) {
+		if len(c.trail) > 0 {
+			anchor = c.trail[min(surroundings, len(c.trail)-1)].Slot
+		}
+		c.copy(anchor, redex.Term, budget/4, surroundings+1)
+	}
+	if redex.Rule == (reduce.Rule{Outer: "DUP", Inner: "LAM"}) {
+		r.namer.expectCopy(c.resolve(c.trail[0].Term), run.Work())
+	}
+	return r.finish(run, redex.Rule, anchor != root)
+}
+
+// Frame copies the term that is level nodes out from the head of a run, within
+// budget words. It is nil if the run is not that deep.
+func (r *Recorder) Frame(run *engine.Engine, level, budget int) *Snapshot {
+	c := &r.copier
+	if c.open(run, level+1); level >= len(c.trail) {
+		return nil
+	}
+	c.copy(c.trail[level].Slot, 0, budget, 1)
+	c.elided = true
+	return r.finish(run, reduce.Rule{}, false)
+}
+
+func (r *Recorder) finish(run *engine.Engine, rule reduce.Rule, cut bool) *Snapshot {
+	c, s := &r.copier, &r.snapshot
+	s.View, s.Root, s.Redex = c.view(), c.words[0], c.redexCopy
+	s.Rule, s.Step, s.Elided, s.Cut = rule, run.Work(), c.elided || cut, cut
+	s.names = r.namer.name(s.names, c, !s.Elided)
+	return s
+}
+
+// Whole copies the term of a stepwise run that has ended, with a lambda for each
+// closure. What the run shares the copy shares too, behind a Done or a Cell.
+func Whole(run *engine.Engine) (heap.View, uint64) {
+	c := copier{keepSharing: true}
+	c.open(run, math.MaxInt)
+	c.copy(run.RootSlot(), 0, math.MaxInt, 0)
+	return c.view(), c.words[0]
+}
+
+const hole = uint64(ic32.Tmp) << 32

@@ -1,0 +1,150 @@
+package trace
+
+import (
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/reduce"
+)
+
+const (
+	variables ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | floaters
+	floaters  ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
+	closures  ic32.Kinds = 1<<ic32.Clo | 1<<ic32.Half
+	// leaves have nothing inside them, so to repeat one loses no sharing.
+	leaves ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any
+)
+
+// source reads a run's heap as if its term were in one piece. Past the heap's
+// end lie words of its own, in which it opens closures.
+type source struct {
+	heap heap.View
+	end  ic32.Loc
+	code *compile.Code
+
+	trail  []reduce.Link
+	levels table[int] // by slot: the index in trail
+
+	opened  []uint64
+	binders table[origin] // of the opened words
+	inputs  []uint64
+}
+
+// open starts on a run, with at most that many links of its trail. The rest show
+// as a hole: the only way into a frame is through the frames below it.
+func (s *source) open(run *engine.Engine, links int) {
+	s.heap, s.code = run.View(), run.Code()
+	s.end = ic32.Loc(len(s.heap.Narrow) + len(s.heap.Wide))
+	s.trail = run.Trail(s.trail[:0], links)
+	s.levels.reset()
+	for level, link := range s.trail {
+		*s.levels.at(link.Slot) = level
+	}
+}
+
+func (s *source) at(loc ic32.Loc) uint64 {
+	if loc == 0 {
+		return hole
+	}
+	if loc >= s.end {
+		return s.opened[loc-s.end]
+	}
+	if level := s.levels.find(loc); level != nil {
+		return s.trail[*level].Term
+	}
+	return s.heap.At(loc)
+}
+
+// resolve is [heap.View.Resolve], and also looks into a Cell that holds a leaf.
+func (s *source) resolve(t uint64) uint64 {
+	var cell uint64
+	for {
+		switch kind := ic32.KindOf(t); kind {
+		case ic32.Var, ic32.Dup0, ic32.Dup1, ic32.Cell:
+			word := s.at(ic32.Val(t))
+			if ic32.IsSub(word) {
+				t = word &^ ic32.SubBit[uint64]()
+				continue
+			}
+			if kind == ic32.Cell && cell == 0 {
+				cell, t = t, word
+				continue
+			}
+		case ic32.Tmp, ic32.Done:
+			if t != hole {
+				t = s.at(ic32.Val(t))
+				continue
+			}
+		case ic32.CtrShared, ic32.CloShared:
+			t = ic32.MakeExt(kind-1, ic32.Ext(t), ic32.Val(t))
+		}
+		if kind := ic32.KindOf(t); cell != 0 && !leaves.Has(kind) && kind != ic32.Cell {
+			return cell
+		}
+		return t
+	}
+}
+
+func (s *source) node(head uint64, words ...uint64) uint64 {
+	loc := s.end + ic32.Loc(len(s.opened))
+	s.opened = append(s.opened, words...)
+	return head | uint64(loc)
+}
+
+// lambda builds the lambda that a Clo or a Half stands for.
+func (s *source) lambda(closure uint64) uint64 {
+	variable := s.node(ic32.Make[uint64](ic32.Var, 0), hole)
+	var body uint64
+	if ic32.KindOf(closure) == ic32.Half {
+		body = s.halfBody(closure, variable)
+	} else {
+		body = s.closureBody(closure, variable)
+	}
+	s.opened[ic32.Val(variable)-s.end] = body
+	return ic32.Make[uint64](ic32.Lam, ic32.Val(variable))
+}
+
+// halfBody is ! &L{r,_} = (c &L{x,*}); r for the first half of c, and likewise
+// for the second.
+func (s *source) halfBody(half, variable uint64) uint64 {
+	closure, which := s.at(ic32.Val(half)), uint32(s.at(ic32.Val(half)+1))
+	label, side := which/2, which%2
+	pair := [2]uint64{ic32.Make[uint64](ic32.Era, 0), ic32.Make[uint64](ic32.Era, 0)}
+	pair[side] = variable
+	argument := s.node(ic32.MakeLabelled[uint64](ic32.Sup, label, 0), pair[:]...)
+	call := s.node(ic32.Make[uint64](ic32.App, 0), closure, argument)
+	return s.node(ic32.MakeLabelled[uint64](ic32.Dup0+ic32.Kind(side), label, 0), call)
+}
+
+func (s *source) closureBody(closure, variable uint64) uint64 {
+	template, binder := s.code.Body(ic32.Ext(closure))
+	s.heap.Shapes = s.code.Load(nil).Shapes
+	s.inputs = s.inputs[:0]
+	for i := range s.heap.Size(closure) {
+		s.inputs = append(s.inputs, s.at(ic32.Val(closure)+i))
+	}
+	s.inputs = append(s.inputs, variable)
+
+	base := ic32.Val(s.node(0, template.Words...))
+	first := base - s.end
+	for i, word := range template.Words {
+		if compile.IsPointer(word) {
+			s.opened[first+ic32.Loc(i)] += uint64(base)
+		}
+	}
+	for _, gap := range template.Holes {
+		input := &s.inputs[gap.Input]
+		if gap.Shared && !(ic32.Copyable | leaves).Has(ic32.KindOf(*input)) {
+			*input = s.node(ic32.Make[uint64](ic32.Cell, 0), *input)
+		}
+		word := *input
+		for _, field := range gap.Path {
+			word = s.at(ic32.Val(word) + ic32.Loc(field))
+		}
+		s.opened[first+gap.At] = word
+	}
+	noteOrigins(&s.binders, template.Binders, base)
+	noteOrigins(&s.binders, []compile.NamedCell{{Variable: variable, Binder: binder}}, 0)
+	return s.opened[first]
+}
