@@ -1,0 +1,154 @@
+package draw
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/ic/ic/ic32"
+)
+
+// longestText is the most characters in a node.
+const longestText = 24
+
+// titles name the nodes that have nothing of their own to show.
+var titles = [64]string{
+	ic32.App: "app", ic32.Dry: "app", ic32.Case: "app", ic32.RedApp: "app ~>", ic32.Suc: "+1", ic32.Swi: "switch",
+	ic32.Mat: "match", ic32.DynSup: "sup &( )", ic32.DynDup: "dup &( )", ic32.Inc: "↑", ic32.Red: "~>",
+	ic32.Cell: "shared", ic32.Sup: "sup", ic32.Dup0: "dup", ic32.Dup1: "dup",
+}
+
+// describe gives a node its text and its colour.
+func (b *builder) describe(n *node, t uint64) {
+	text := titles[ic32.KindOf(t)]
+	switch kind := ic32.KindOf(t); kind {
+	case ic32.Lam:
+		text = "λ" + b.Name(ic32.Make[uint64](ic32.Var, ic32.Val(t)))
+	case ic32.Bound:
+		text = "λ" + b.Name(b.View.At(ic32.Val(t)+1))
+	case ic32.Op:
+		text = ic32.OperatorOf(t).String()
+	case ic32.Prim:
+		text = "%" + b.shape(t).Name
+	case ic32.Call, ic32.Ctr:
+		if b.arity(t) > 0 && kind == ic32.Call {
+			text = "@" + b.shape(t).Name
+		} else if b.arity(t) > 0 {
+			text = constructorName(b.shape(t).Name)
+		}
+	}
+	if text == "" {
+		text = string(b.printer.Append(nil, &b.View, t))
+	}
+	n.text = legible(text)
+	if label, spelling := b.label(t); spelling != "" {
+		n.text, n.fill = n.text+" &"+legible(spelling), labelColours[label%uint32(len(labelColours))]
+	}
+}
+
+// label is that of a superposition or a dup, or else one that is not 0.
+func (b *builder) label(t uint64) (label uint32, spelling string) {
+	switch ic32.KindOf(t) {
+	case ic32.Sup, ic32.Dup0, ic32.Dup1:
+		if label = ic32.Label(t); b.Style.Label != nil {
+			return label, b.Style.Label(label)
+		}
+	case ic32.Lam, ic32.Bound, ic32.App:
+		if label = ic32.Ext(t); label == 0 {
+			return 0, ""
+		}
+	default:
+		return 0, ""
+	}
+	return label, strconv.FormatUint(uint64(label), 10)
+}
+
+func (b *builder) variableName(variable uint64) string {
+	if b.Style.HVM4 && ic32.IsDup(variable) {
+		return b.Name(variable) + [...]string{"₀", "₁"}[ic32.Side(variable)]
+	}
+	return b.Name(variable)
+}
+
+func (b *builder) shape(t uint64) *ic32.Shape { return &b.View.Shapes[ic32.Ext(t)] }
+
+// arity is the number of children that are drawn.
+func (b *builder) arity(t uint64) ic32.Loc {
+	switch ic32.KindOf(t) {
+	case ic32.Var, ic32.Atom, ic32.Tmp, ic32.Unfold:
+		return 0
+	case ic32.Bound, ic32.Prim:
+		return 1
+	case ic32.Call:
+		if b.shape(t).Name == "" {
+			return 0
+		}
+	case ic32.Ctr:
+		if ic32.Ext(t) == ic32.ShapeChr && ic32.KindOf(b.View.Child(t, 0)) == ic32.Num {
+			return 0
+		}
+	}
+	return b.View.Size(t)
+}
+
+// wordAt is the word of t's node that is written i-th. An eliminator keeps first
+// the word that it waits for.
+func wordAt(t uint64, i ic32.Loc) ic32.Loc {
+	switch kind, swapped := ic32.KindOf(t), ic32.Ext(t)&ic32.Swapped != 0; {
+	case kind == ic32.RedApp && swapped:
+		return (i + 1) % 3
+	case i < 2 && (kind == ic32.Case || kind == ic32.RedApp || kind == ic32.Op && swapped):
+		return 1 - i
+	}
+	return i
+}
+
+// caption says when a branch of a switch or a match is taken.
+func (b *builder) caption(t uint64, word ic32.Loc) string {
+	switch ic32.KindOf(t) {
+	case ic32.Swi:
+		return [...]string{"", "0:", "+:"}[word]
+	case ic32.Mat:
+		switch patterns := b.shape(t).Patterns; {
+		case len(patterns) == 0:
+			return ""
+		case int(word) == len(patterns):
+			return "else:"
+		case patterns[word].Constructor == "":
+			return strconv.FormatUint(uint64(patterns[word].Number), 10) + ":"
+		default:
+			return constructorName(patterns[word].Constructor) + ":"
+		}
+	}
+	return ""
+}
+
+func constructorName(name string) string {
+	switch name {
+	case "ZER":
+		return "0n"
+	case "SUC":
+		return "1n+"
+	case "NIL":
+		return "[]"
+	case "CON":
+		return "<>"
+	}
+	return "#" + name
+}
+
+// legible shortens text from the source, and replaces what XML cannot hold.
+func legible(text string) string {
+	count := 0
+	return strings.Map(func(char rune) rune {
+		switch count++; {
+		case count > longestText:
+			return -1
+		case count == longestText:
+			return '…'
+		case !unicode.IsGraphic(char):
+			return unicode.ReplacementChar
+		}
+		return char
+	}, text)
+}

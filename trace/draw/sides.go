@@ -1,0 +1,79 @@
+package draw
+
+import (
+	"slices"
+	"sort"
+)
+
+// chooseSides decides round which side of its body each lambda's wire goes. It
+// crosses the other wires that leave the body on that side of its variable, so
+// the side with fewer of those wins. A dup's other readers are to its left.
+func chooseSides(nodes []*node) {
+	enclosed := enclosedEnds(nodes)
+	leaving := make(tally, len(nodes)+1)
+	for _, n := range slices.Backward(nodes) {
+		if n.reads != nil || n.wired() {
+			leaving.add(n.index, 1)
+		}
+		for _, end := range enclosed[n.index] {
+			leaving.add(end, -1)
+		}
+		if n.side = -1; !n.wired() || n.floats {
+			continue
+		}
+		use := n.binds.mentions[0].index
+		before, after := use-n.index, n.end-use
+		if before > 0 && after > 0 {
+			if onLeft, onRight := leaving.between(n.index, use), leaving.between(use, n.end); onLeft != onRight {
+				before, after = onLeft, onRight
+			}
+		}
+		if after < before {
+			n.side = 1
+		}
+	}
+}
+
+// enclosedEnds lists the ends of each wire at the smallest subtree that has them all.
+func enclosedEnds(nodes []*node) [][]int {
+	enclosed, ends := make([][]int, len(nodes)), map[*wire][]int{}
+	var path []*node
+	for _, n := range nodes {
+		for len(path) > 0 && path[len(path)-1] != n.parent {
+			path = path[:len(path)-1]
+		}
+		path = append(path, n)
+		w := n.reads
+		if n.wired() {
+			w = n.binds
+		}
+		if w == nil {
+			continue
+		}
+		met := append(ends[w], n.index)
+		if ends[w] = met; len(met) > len(w.mentions) {
+			around := path[sort.Search(len(path), func(i int) bool { return path[i].index > met[0] })-1]
+			enclosed[around.index] = append(enclosed[around.index], met...)
+		}
+	}
+	return enclosed
+}
+
+// tally is a Fenwick tree: a count at each index, and the sums of ranges.
+type tally []int
+
+func (t tally) add(index, count int) {
+	for i := index + 1; i < len(t); i += i & -i {
+		t[i] += count
+	}
+}
+
+func (t tally) between(from, to int) (sum int) {
+	for ; to > 0; to &= to - 1 {
+		sum += t[to]
+	}
+	for ; from > 0; from &= from - 1 {
+		sum -= t[from]
+	}
+	return sum
+}

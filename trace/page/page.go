@@ -1,0 +1,112 @@
+// Package page writes a trace as one HTML file that needs nothing else.
+//
+// Every step is rendered here, and the page's script only chooses which to show.
+// Text from a program enters the page escaped, and never inside the script.
+package page
+
+import (
+	_ "embed"
+	"fmt"
+	"html"
+	"io"
+	"strings"
+
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/trace"
+	"github.com/ic/ic/trace/draw"
+)
+
+// A page is full once it has MaxSteps steps after its first term, or MaxBytes of them.
+const (
+	MaxSteps = 1000
+	MaxBytes = 16 << 20
+)
+
+var (
+	//go:embed page.html
+	shell string
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+// Page gathers the terms of one run. The zero value is empty.
+type Page struct {
+	terms int
+	steps []byte
+	// notes are what stands beside a term: a rule's definition, or the result.
+	notes     []string
+	explained map[redex]int // the index of each rule's note
+}
+
+// Full reports whether the page should be given no more.
+func (p *Page) Full() bool { return p.terms > MaxSteps || len(p.steps) >= MaxBytes }
+
+// Add appends a term and its net, with the rule that is due.
+func (p *Page) Add(s *trace.Snapshot, net *draw.Net) {
+	r := redex{s.Rule, labelsClash(s)}
+	if _, known := p.explained[r]; !known {
+		if p.explained == nil {
+			p.explained = map[redex]int{}
+		}
+		p.explained[r] = len(p.notes)
+		p.notes = append(p.notes, explain(notation{s.Style.HVM4}, r))
+	}
+	p.add(s, net, p.explained[r])
+}
+
+// AddLast appends the term at which a run is done, with the text of its result.
+func (p *Page) AddLast(s *trace.Snapshot, net *draw.Net, result string) {
+	p.add(s, net, len(p.notes))
+	p.notes = append(p.notes, "<div><h2>Result</h2><pre>"+escape(result)+"</pre></div>")
+}
+
+func (p *Page) add(s *trace.Snapshot, net *draw.Net, note int) {
+	text, start, end := s.Text(nil)
+	term := escape(string(text))
+	if start < end {
+		term = escape(string(text[:start])) + "<mark>" + escape(string(text[start:end])) + "</mark>" + escape(string(text[end:]))
+	}
+	p.steps = fmt.Appendf(p.steps, `<div data-step="%d" data-note="%d" data-omission="%s"><pre>%s</pre>`, s.Step, note, net.Omission(), term)
+	p.steps = append(net.AppendInline(p.steps), "</div>\n"...)
+	p.terms++
+}
+
+func escape(text string) string { return html.EscapeString(strings.ToValidUTF8(text, "\uFFFD")) }
+
+// Write writes the page. The ending is a sentence on how the run came to stop.
+func (p *Page) Write(w io.Writer, title, ending string) error {
+	_, err := strings.NewReplacer(
+		"{{title}}", escape(title),
+		"{{ending}}", escape(ending),
+		"{{style}}", style+draw.Stylesheet,
+		"{{key}}", string(draw.AppendKey(nil)),
+		"{{notes}}", strings.Join(p.notes, "\n"),
+		"{{steps}}", string(p.steps),
+		"{{script}}", script,
+	).WriteString(w, shell)
+	return err
+}
+
+func labelsClash(s *trace.Snapshot) bool {
+	switch s.Rule.String() {
+	case "DUP-SUP":
+		return ic32.Label(s.Redex) != ic32.Label(s.View.Child(s.Redex, 0))
+	case "APP-LAM":
+		return ic32.Ext(s.Redex) != ic32.Ext(s.View.Child(s.Redex, 0))
+	}
+	return false
+}
+
+func explain(n notation, r redex) string {
+	if r.Outer == "" {
+		return "<div><h2>Next rule</h2>None: the run has stopped.</div>"
+	}
+	d, figures := n.define(r), ""
+	for _, rewrite := range d.rewrites {
+		before, after, _ := strings.Cut(escape(rewrite), "⇒")
+		figures += "<figure><pre>" + strings.TrimSpace(before) + "</pre><pre>" + strings.TrimSpace(after) + "</pre></figure>"
+	}
+	return fmt.Sprintf("<div><h2>Next rule <b>%s</b></h2>%s<p>%s</p></div>", r, figures, escape(d.meaning))
+}
