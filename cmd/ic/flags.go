@@ -71,7 +71,7 @@ func parseSize(text string) (bytes int64, ok bool) {
 	}[strings.ToLower(text[len(number):])]
 	count, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	size := count * unit
-	if err != nil || size < 1 || size >= math.MaxInt64 {
+	if inRange := size >= 1 && size < math.MaxInt64; err != nil || !inRange {
 		return 0, false
 	}
 	return int64(size), true

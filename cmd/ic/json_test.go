@@ -1,0 +1,29 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+func TestEscapedTextDecodesHoweverItIsSplit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.RuneFrom([]rune("a \"\\\n\x00\x1f\x7fλ😀"))).Draw(t, "text")
+		split := rapid.IntRange(0, len(text)).Draw(t, "split")
+		var escaped bytes.Buffer
+		out := bufio.NewWriter(&escaped)
+		for _, piece := range []string{text[:split], text[split:]} {
+			n, err := jsonEscaper{out}.Write([]byte(piece))
+			require.NoError(t, err)
+			require.Len(t, piece, n)
+		}
+		require.NoError(t, out.Flush())
+		var decoded string
+		require.NoError(t, json.Unmarshal([]byte(`"`+escaped.String()+`"`), &decoded))
+		require.Equal(t, text, decoded)
+	})
+}
