@@ -25,6 +25,14 @@ const (
 	HVM4
 )
 
+// SyntaxOf is the language that [ByName] means for a file.
+func SyntaxOf(name string) Syntax {
+	if parse.SyntaxOf(name) == parse.HVM4 {
+		return HVM4
+	}
+	return IC
+}
+
 // MaxSourceSize is the most bytes of source that a program may have.
 const MaxSourceSize = parse.MaxSourceSize
 

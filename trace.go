@@ -4,11 +4,14 @@ import (
 	"context"
 	"io"
 	"iter"
+	"math"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/trace"
 )
@@ -19,24 +22,24 @@ const DefaultMaxNodes = 400
 
 // watchedSteps is the longest move in which a stepper looks at every step, and so
 // gives the names that it would have given had it stopped at each.
-const watchedSteps = 2000
+const watchedSteps = 5000
 
 // Stepper is a run that stops between interactions, shows its term there, and can
 // go back. It is not safe for concurrent use.
 type Stepper struct {
-	// First, unless it is 0, ends the run at that many results.
-	First int
-
 	program  *Program
 	machine  *Machine
 	recorder *trace.Recorder
 	log      *replayLog
-	maxNodes int
 
-	due, done bool
-	lines     []string
-	taken     *trace.Snapshot // of this step, if there is one yet
-	text      []byte
+	maxNodes   int
+	maxResults uint64
+
+	due, done  bool
+	lines      []string
+	taken      *trace.Snapshot // of this step, if there is one yet
+	text       []byte          // of taken, or empty
+	start, end int             // of the redex in text
 }
 
 // replayLog passes on each line of %log once, however often the run is repeated.
@@ -55,7 +58,10 @@ func (l *replayLog) hear(line string) {
 // NewStepper prepares a run, rule by rule and on one thread. It has no term to
 // show until it is first moved, if only to step 0.
 func (p *Program) NewStepper(options Options) *Stepper {
-	s := &Stepper{maxNodes: DefaultMaxNodes, program: p, recorder: trace.NewRecorder(p.compiled), log: &replayLog{log: options.Log}}
+	s := &Stepper{
+		program: p, recorder: trace.NewRecorder(p.compiled), log: &replayLog{log: options.Log},
+		maxNodes: DefaultMaxNodes, maxResults: math.MaxUint64,
+	}
 	options.Stepwise, options.Threads, options.Log = true, 1, s.log.hear
 	s.machine = p.newMachine(options, engine.Config{Settings: s.recorder.Settings(), KeepTerm: true})
 	return s
@@ -69,6 +75,9 @@ func (s *Stepper) Close() {
 
 // SetMaxSteps is [Machine.SetMaxSteps].
 func (s *Stepper) SetMaxSteps(steps uint64) { s.machine.SetMaxSteps(steps) }
+
+// SetMaxResults makes a run whose goal is Lines end at that many.
+func (s *Stepper) SetMaxResults(results uint64) { s.maxResults = results }
 
 // SetMaxNodes sets about the most words of a term that is shown whole. A larger
 // one is elided around its redex.
@@ -92,6 +101,21 @@ func (s *Stepper) Reference() string {
 		return s.machine.engine.View().Shapes[ic32.Ext(t)].Name
 	}
 	return ""
+}
+
+// Defines reports whether the program has a definition of that name, without its @.
+func (p *Program) Defines(name string) bool {
+	return slices.ContainsFunc(p.compiled.Tree.Defs, func(def parse.Def) bool { return def.Name == name })
+}
+
+// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
+// names of nodes.
+func ParseRule(name string) (rule Rule, ok bool) {
+	rule.Outer = name
+	if i := strings.LastIndexByte(name, '-'); i >= 0 {
+		rule = Rule{Outer: name[:i], Inner: name[i+1:]}
+	}
+	return rule, rule.IsWellFormed() && rule.String() == name
 }
 
 func (s *Stepper) redex() reduce.Redex {
@@ -137,7 +161,7 @@ func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) 
 
 // run goes on to a step at full speed.
 func (s *Stepper) run(ctx context.Context, step uint64) error {
-	for !s.done {
+	for s.done = s.done || s.maxResults == 0; !s.done; {
 		before := s.Step()
 		state, err := s.machine.Step(ctx, step-before)
 		s.taken, s.due = nil, state == Paused && (err == nil || OutcomeOf(err) == StepLimit)
@@ -146,7 +170,7 @@ func (s *Stepper) run(ctx context.Context, step uint64) error {
 		}
 		if s.done = state == Ended || s.machine.options.Goal != Lines; !s.done {
 			s.lines = append(s.lines, s.machine.Result().String())
-			s.done = len(s.lines) == s.First
+			s.done = uint64(len(s.lines)) >= s.maxResults
 		}
 	}
 	return nil
@@ -174,7 +198,7 @@ func (s *Stepper) Walk(ctx context.Context, from, to uint64, visit func() error)
 func (s *Stepper) snapshot() *trace.Snapshot {
 	defer runtime.KeepAlive(s.machine)
 	if s.taken == nil {
-		s.taken = s.recorder.Take(s.machine.engine, s.redex(), s.maxNodes)
+		s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex(), s.maxNodes), s.text[:0]
 	}
 	return s.taken
 }
@@ -185,8 +209,19 @@ func (s *Stepper) Text() (text []byte, start, end int) {
 	if s.machine.failure == ErrClosed {
 		return nil, 0, 0
 	}
-	s.text, start, end = s.snapshot().Text(s.text[:0])
-	return s.text, start, end
+	if len(s.text) == 0 || s.taken == nil {
+		s.text, s.start, s.end = s.snapshot().Text(s.text[:0])
+	}
+	return s.text, s.start, s.end
+}
+
+// Redex is the text of the redex that is due, or "" if none is.
+func (s *Stepper) Redex() string {
+	text, start, end := s.Text()
+	if start == end && s.due {
+		return string(s.snapshot().AppendRedex(nil))
+	}
+	return string(text[start:end])
 }
 
 // PrintResult writes what a run that is done has come to, as a [Machine] would give
@@ -234,7 +269,8 @@ type HeapWord struct {
 	Sub bool
 	// Tag is its kind. The variables of a dup are DP0 and DP1.
 	Tag string
-	// Label is the label, or whatever else the tag carries.
+	// Labelled says that the tag carries a Label too: a label, an operator or a shape.
+	Labelled   bool
 	Label, Val uint32
 }
 
@@ -265,6 +301,7 @@ func decodeWord(bits uint64) HeapWord {
 	if kind >= ic32.Sup {
 		word.Label = ic32.Label(t)
 	}
+	word.Labelled = word.Label != 0 || kind >= ic32.Sup
 	if word.Tag = kind.String(); ic32.IsDup(t) {
 		word.Tag = [...]string{"DP0", "DP1"}[ic32.Side(t)]
 	}

@@ -1,6 +1,10 @@
 package reduce
 
-import "github.com/ic/ic/ic32"
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
 
 // Link is a word of the heap on the way to the head, and the wide term that
 // belongs in it. What the word holds may be a hole, or stale.
@@ -30,4 +34,16 @@ func (r *Reducer[W]) Trail(links []Link, most int) []Link {
 		links = append(links, Link{slot, above})
 	}
 	return links
+}
+
+// IsWellFormed reports whether a rule's name is one that a [Redex] could spell.
+func (r Rule) IsWellFormed() bool {
+	if r.Inner == "" {
+		return slices.Contains([]string{"REF", "INC", "RED"}, r.Outer)
+	}
+	nodes := []string{"EQL", "AND", "OR", "USE", "VAL"}
+	for kind := range ic32.Dup1 {
+		nodes = append(nodes, kind.String())
+	}
+	return r.Outer != "" && slices.Contains(nodes, r.Outer) && slices.Contains(nodes, r.Inner)
 }

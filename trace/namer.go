@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
@@ -175,7 +176,8 @@ func (n *namer) request(b binding, c *copier) {
 		// A dup that has one binder for both sides stands for a repeated variable.
 		name, original := fallback, binder > 0 && from[0] != from[1]
 		if binder = max(binder, -binder); binder != 0 && n.tree.Binders[binder-1].Name >= 0 {
-			name = n.tree.Names[n.tree.Binders[binder-1].Name]
+			// The printer adds HVM4's subscripts.
+			name = strings.TrimSuffix(n.tree.Names[n.tree.Binders[binder-1].Name], "₀")
 		} else {
 			original = false
 		}

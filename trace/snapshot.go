@@ -56,6 +56,15 @@ func (s *Snapshot) Append(dst []byte, markStart, markEnd string) []byte {
 	return append(s.printer.Append(append(dst, "… "...), &s.View, s.Root), " …"...)
 }
 
+// AppendRedex adds the text of the redex alone to dst.
+func (s *Snapshot) AppendRedex(dst []byte) []byte {
+	if s.Redex == 0 {
+		return dst
+	}
+	s.printer.Mark, s.printer.NameUnbound = 0, true
+	return s.printer.Append(dst, &s.View, s.Redex)
+}
+
 // Text appends the term's text to dst, and says where in it the redex is. If the
 // redex has no text of its own, as within a string, start and end are equal.
 func (s *Snapshot) Text(dst []byte) (text []byte, start, end int) {

@@ -29,6 +29,9 @@ func subcommands() []*cli.Command {
 		runCommand(),
 		evalCommand(),
 		benchCommand(),
+		traceCommand(),
+		debugCommand(),
+		replCommand(),
 		checkCommand(),
 		versionCommand(),
 	}

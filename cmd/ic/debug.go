@@ -1,0 +1,248 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
+)
+
+func debugCommand() *cli.Command {
+	return &cli.Command{
+		Name: "debug", Usage: "step through a run, forwards and backwards", ArgsUsage: "FILE",
+		Description: "The commands come from standard input, and 'help' lists them.",
+		Flags:       stepperFlags(), Action: debugAction,
+	}
+}
+
+type debugger struct {
+	*settings
+	program     *ic.Program
+	stepper     *ic.Stepper
+	out         *bufio.Writer
+	colours     palette
+	maxNodes    int
+	breakpoints []breakpoint
+	interactive bool
+	again       string // the line that an empty one repeats
+}
+
+// instruction is a command of the debugger.
+type instruction struct {
+	name, short, arguments, help string
+	most                         int // arguments
+	repeats                      bool
+	run                          func(d *debugger, ctx context.Context, arguments []string) error
+}
+
+func instructions() []instruction {
+	return []instruction{
+		{"step", "s", "[N]", "make N interactions, or one", 1, true, (*debugger).step},
+		{"back", "", "[N]", "undo N interactions, or one", 1, true, (*debugger).back},
+		{"continue", "c", "", "run to a breakpoint or to the end", 0, true, (*debugger).resume},
+		{"break", "b", "[RULE|@name|N]", "stop before a rule, before a definition expands, or at step N; or list the breakpoints", 1, false, (*debugger).addBreakpoint},
+		{"delete", "d", "[RULE|@name|N]", "remove a breakpoint, or all", 1, false, (*debugger).deleteBreakpoint},
+		{"print", "p", "[all]", "show the term; all elides nothing", 1, false, (*debugger).print},
+		{"stack", "", "[N]", "show the term being reduced and those around it, N at most", 1, false, (*debugger).stack},
+		{"heap", "", "[LOC [N]]", "decode N words of the heap from LOC on", 2, false, (*debugger).heap},
+		{"stats", "", "", "count the uses of each rule so far", 0, false, (*debugger).stats},
+		{"help", "h", "", "print this", 0, false, (*debugger).help},
+		{"quit", "q", "", "leave", 0, false, func(*debugger, context.Context, []string) error { return errQuit }},
+	}
+}
+
+func debugAction(ctx context.Context, cmd *cli.Command) error {
+	s, err := readSettings(cmd)
+	if err != nil {
+		return err
+	}
+	path, err := oneOperand(cmd, "FILE")
+	if err != nil {
+		return err
+	}
+	if path == "-" {
+		return usageErrorf("'ic debug' reads its commands from standard input, so the program must be a file")
+	}
+	d := &debugger{settings: s, out: bufio.NewWriter(os.Stdout), colours: paletteFor(os.Stdout), maxNodes: maxNodes(cmd)}
+	if d.program, err = s.load(ctx, path); err != nil {
+		return err
+	}
+	d.stepper = s.newStepper(d.program, d.out)
+	defer d.stepper.Close()
+	d.stepper.SetMaxNodes(d.maxNodes)
+
+	var lines lineReader
+	if lines, d.interactive = newLineReader(); d.interactive {
+		d.out.WriteString("'help' lists the commands, and Enter repeats the last move.\n")
+	}
+	report(d.obey(ctx, "step 0"))
+	d.again = "step"
+	return converse(lines, "(ic) ", func(line string) error { return d.obey(ctx, line) })
+}
+
+// obey carries out one line. Ctrl-C and --timeout end that line only.
+func (d *debugger) obey(ctx context.Context, line string) error {
+	if strings.TrimSpace(line) == "" && d.interactive {
+		line = d.again
+	}
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return nil
+	}
+	var names []string
+	for _, known := range instructions() {
+		if names = append(names, known.name); words[0] != known.name && words[0] != known.short {
+			continue
+		}
+		if len(words)-1 > known.most {
+			return &ic.Error{Message: "too many arguments", Hint: strings.TrimSpace("write: " + known.name + " " + known.arguments)}
+		}
+		if known.repeats {
+			d.again = line
+		}
+		ctx, release := d.interruptible(ctx)
+		defer release()
+		err := known.run(d, ctx, words[1:])
+		return asStop(cmp.Or(d.out.Flush(), err), d.stepper.Step())
+	}
+	return unknownCommand(words[0], names, "'help'")
+}
+
+// count reads the i-th argument, if there is one, as a number.
+func count(arguments []string, i int, otherwise uint64) (uint64, error) {
+	if i >= len(arguments) {
+		return otherwise, nil
+	}
+	n, err := strconv.ParseUint(arguments[i], 10, 64)
+	if err != nil {
+		return 0, &ic.Error{Message: fmt.Sprintf("%q is not a count", arguments[i])}
+	}
+	return n, nil
+}
+
+func (d *debugger) step(ctx context.Context, arguments []string) error {
+	n, err := count(arguments, 0, 1)
+	if err != nil {
+		return err
+	}
+	now := d.stepper.Step()
+	return d.arrive(ctx, d.stepper.Seek(ctx, now+min(n, lastStep-now)))
+}
+
+func (d *debugger) back(ctx context.Context, arguments []string) error {
+	n, err := count(arguments, 0, 1)
+	if err != nil {
+		return err
+	}
+	now := d.stepper.Step()
+	return d.arrive(ctx, d.stepper.Seek(ctx, now-min(n, now)))
+}
+
+// arrive shows where a move has ended, and returns the move's error.
+func (d *debugger) arrive(ctx context.Context, err error) error {
+	if outcome := ic.OutcomeOf(err); outcome == ic.Interrupted || outcome == ic.TimeLimit {
+		// The run stopped wherever it was, which need not be at a rule.
+		stopped := ctx.Err()
+		ctx = context.WithoutCancel(ctx)
+		err = cmp.Or(d.stepper.Seek(ctx, d.stepper.Step()+1), stopped)
+	}
+	return cmp.Or(err, d.print(ctx, nil))
+}
+
+func (d *debugger) print(ctx context.Context, arguments []string) error {
+	if len(arguments) > 0 {
+		if arguments[0] != "all" {
+			return &ic.Error{Message: fmt.Sprintf("print takes 'all' or nothing, not %q", arguments[0])}
+		}
+		// What is shared is written out at each use, so all may be more than memory holds.
+		const mostNodes = 1 << 22
+		d.stepper.SetMaxNodes(max(d.maxNodes, mostNodes))
+		defer d.stepper.SetMaxNodes(d.maxNodes)
+	}
+	state := "next " + d.stepper.Rule().String()
+	if d.stepper.Done() {
+		state = "done"
+	} else if d.stepper.Rule() == (ic.Rule{}) {
+		state = "stopped"
+	}
+	fmt.Fprintln(d.out, d.colours.paint(cyan, fmt.Sprintf("step %d, %s", d.stepper.Step(), state)))
+	_, err := writeStep(ctx, d.out, d.colours, d.stepper)
+	return err
+}
+
+func (d *debugger) stack(ctx context.Context, arguments []string) error {
+	most, err := count(arguments, 0, 20)
+	if err != nil {
+		return err
+	}
+	level := uint64(0)
+	for frame := range d.stepper.Stack() {
+		if level == most || ctx.Err() != nil {
+			d.out.WriteString("…\n")
+			return ctx.Err()
+		}
+		fmt.Fprintf(d.out, "#%-2d %-4s %s\n", level, frame.Kind, strings.ReplaceAll(frame.Text, "\n", " "))
+		level++
+	}
+	if level == 0 {
+		d.out.WriteString("nothing is being reduced\n")
+	}
+	return nil
+}
+
+func (d *debugger) heap(ctx context.Context, arguments []string) error {
+	from, fromErr := count(arguments, 0, 1)
+	left, leftErr := count(arguments, 1, 32)
+	if err := cmp.Or(fromErr, leftErr); err != nil {
+		return err
+	}
+	hexDigits := d.stepper.Stats().Width / 4
+	fmt.Fprintf(d.out, "%8s  %-*s  sub  %-12s val\n", "loc", hexDigits, "word", "tag")
+	for word := range d.stepper.Heap(uint(min(from, math.MaxUint32))) {
+		if left == 0 || ctx.Err() != nil {
+			fmt.Fprintf(d.out, "%8s\n", "…")
+			return ctx.Err()
+		}
+		left--
+		sub, tag := 0, word.Tag
+		if word.Sub {
+			sub = 1
+		}
+		if word.Labelled {
+			tag += " " + strconv.FormatUint(uint64(word.Label), 10)
+		}
+		fmt.Fprintf(d.out, "%8d  %0*x  %3d  %-12s %d\n", word.Loc, hexDigits, word.Bits, sub, tag, word.Val)
+	}
+	return nil
+}
+
+func (d *debugger) stats(ctx context.Context, _ []string) error {
+	counts, err := d.stepper.RuleCounts(ctx)
+	if err != nil {
+		return err
+	}
+	for _, rule := range slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
+	}) {
+		fmt.Fprintf(d.out, "%-12s %d\n", rule, counts[rule])
+	}
+	fmt.Fprintf(d.out, "%-12s %d\n", "total", d.stepper.Step())
+	return nil
+}
+
+func (d *debugger) help(context.Context, []string) error {
+	for _, known := range instructions() {
+		fmt.Fprintf(d.out, "%-2s %-22s %s\n", known.short, known.name+" "+known.arguments, known.help)
+	}
+	return nil
+}

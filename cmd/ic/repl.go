@@ -1,0 +1,177 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
+)
+
+const inputName = "<input>"
+
+const replHelp = `Type a term to reduce it, or @name = term to define or redefine a name.
+An unfinished line goes on in the next; Ctrl-C abandons it, or stops a run.
+
+  :load FILE        read a file as if it were typed
+  :trace [TERM]     show every step of a term, or of all from now on (again to stop)
+  :collapse [TERM]  collapse a term, or all from now on (again to stop)
+  :help             print this
+  :quit             leave, as Ctrl-D does
+`
+
+func replCommand() *cli.Command {
+	return &cli.Command{
+		Name: "repl", Usage: "read definitions and terms line by line, after loading any files", ArgsUsage: "[FILE...]",
+		Flags:  slices.Concat(goalFlags(), threadFlags(), limitFlags(), sourceFlags()),
+		Action: replAction,
+	}
+}
+
+// evaluation is how the REPL evaluates a term.
+type evaluation struct{ trace, collapse bool }
+
+type repl struct {
+	*settings
+	lines   lineReader
+	sources []ic.Source // those that may hold definitions
+	usual   evaluation
+}
+
+func replAction(ctx context.Context, cmd *cli.Command) error {
+	s, err := readSettings(cmd)
+	if err != nil {
+		return err
+	}
+	s.quiet = true
+	lines, interactive := newLineReader()
+	r := &repl{settings: s, lines: lines, usual: evaluation{collapse: s.collapse || s.lines}}
+	if interactive {
+		fmt.Println("The Interaction Calculus. :help lists the commands.")
+	}
+	for _, path := range cmd.Args().Slice() {
+		if err := r.loadFile(ctx, path); err != nil {
+			return err
+		}
+	}
+	return converse(lines, "ic> ", func(line string) error { return r.obey(ctx, line) })
+}
+
+// obey carries out one line, and any that it takes to finish it.
+func (r *repl) obey(ctx context.Context, line string) error {
+	how := r.usual
+	command, argument := cutWord(line)
+	switch command {
+	case "":
+		return nil
+	case ":quit", ":q":
+		return errQuit
+	case ":help", ":h", ":?":
+		return say("%s", replHelp)
+	case ":load", ":l":
+		return r.loadFile(ctx, argument)
+	case ":trace", ":t":
+		if line, how.trace = argument, true; line == "" {
+			return toggle("tracing", &r.usual.trace)
+		}
+	case ":collapse", ":c":
+		if line, how.collapse = argument, true; line == "" {
+			return toggle("collapsing", &r.usual.collapse)
+		}
+	default:
+		if command[0] == ':' {
+			return unknownCommand(command, []string{":load", ":trace", ":collapse", ":help", ":quit"}, ":help")
+		}
+	}
+	for text := []byte(line); ; {
+		err := r.enter(ctx, ic.Source{Name: inputName, Text: text}, how)
+		if fault, ok := errors.AsType[*ic.Error](err); !ok || !fault.Incomplete || fault.File != inputName {
+			return err
+		}
+		more, readErr := r.lines.readLine("... ")
+		if readErr == io.EOF {
+			return err
+		}
+		if readErr != nil {
+			return readErr
+		}
+		text = append(append(text, '\n'), more...)
+	}
+}
+
+func toggle(name string, on *bool) error {
+	if *on = !*on; *on {
+		return say("%s is on\n", name)
+	}
+	return say("%s is off\n", name)
+}
+
+// loadFile enters a file. Unless --syntax has, the first definitions settle the language.
+func (r *repl) loadFile(ctx context.Context, path string) error {
+	if path == "" || path == "-" {
+		return errors.New(":load takes a FILE")
+	}
+	source, err := readSource(ctx, path)
+	if err != nil {
+		return err
+	}
+	if r.compiler.Syntax == ic.ByName && ic.SyntaxOf(path) == ic.HVM4 {
+		if len(r.sources) > 0 {
+			return &ic.Error{File: source.Name, Message: "this is HVM4, and the definitions so far are not", Hint: "begin with 'ic repl --syntax hvm4'"}
+		}
+		r.compiler.Syntax = ic.HVM4
+	}
+	return r.enter(ctx, source, r.usual)
+}
+
+// enter keeps the definitions of a source, and evaluates its term if it has one.
+func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) error {
+	ctx, release := r.interruptible(ctx)
+	defer release()
+	sources, compiler := append(slices.Clip(r.sources), source), r.compiler
+	hasTerm, err := await(ctx, 0, func() (bool, error) { return compiler.Check(sources...) })
+	if err != nil {
+		return err
+	}
+	if text := string(source.Text); strings.Contains(text, "#include") || strings.Contains(text, "@") && strings.Contains(text, "=") {
+		r.sources = sources
+	}
+	if !hasTerm {
+		return nil
+	}
+	program, err := r.compile(ctx, sources...)
+	if err != nil {
+		return err
+	}
+	return r.evaluate(ctx, program, how)
+}
+
+func (r *repl) evaluate(ctx context.Context, program *ic.Program, how evaluation) error {
+	s := *r.settings
+	if s.collapse = how.collapse; s.collapse {
+		s.whnf = false
+	} else {
+		s.lines, s.first = false, allResults
+	}
+	if !how.trace {
+		runner := newRunner(ctx, &s)
+		return runner.finish(runner.run(ctx, program))
+	}
+	out := newOutput(ctx)
+	stepper := s.newStepper(program, out)
+	defer stepper.Close()
+	err := writeTextTrace(ctx, out, stepper, stepRange{0, lastStep})
+	return asStop(cmp.Or(out.Flush(), err), stepper.Step())
+}
+
+func say(format string, args ...any) error {
+	_, err := fmt.Fprintf(os.Stdout, format, args...)
+	return err
+}

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
+)
+
+const (
+	lastStep = math.MaxUint64
+	// redexColour is bold yellow.
+	redexColour = bold + ";" + yellow
+	// The bounds on the length of the line between two terms.
+	fewestDashes, mostDashes = 8, 72
+)
+
+func traceCommand() *cli.Command {
+	return &cli.Command{
+		Name: "trace", Usage: "print every step of a run", ArgsUsage: "FILE",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "text", Usage: "write as `FORMAT`: text, json (one object a line) or html"},
+			countFlag("from", "begin with the term after `N` interactions"),
+			countFlag("to", "end with the term after `N` interactions"),
+		}, stepperFlags()),
+		Action: traceAction,
+	}
+}
+
+func stepperFlags() []cli.Flag {
+	usage := fmt.Sprintf("elide a term of more than `N` nodes around its redex (default: %d)", ic.DefaultMaxNodes)
+	return slices.Concat([]cli.Flag{countFlag("max-nodes", usage)}, goalFlags(), limitFlags(), sourceFlags())
+}
+
+// maxNodes is what --max-nodes asks for.
+func maxNodes(cmd *cli.Command) int {
+	if !cmd.IsSet("max-nodes") {
+		return ic.DefaultMaxNodes
+	}
+	return int(min(cmd.Uint64("max-nodes"), math.MaxInt))
+}
+
+// newStepper is newMachine for a run that is watched. Its log goes to standard
+// error, after what out holds.
+func (s *settings) newStepper(program *ic.Program, out *bufio.Writer) *ic.Stepper {
+	stepper := program.NewStepper(ic.Options{Goal: s.goal(program), MaxMemory: s.maxMemory, Log: func(line string) {
+		out.Flush()
+		fmt.Fprintln(os.Stderr, line)
+	}})
+	stepper.SetMaxSteps(s.maxSteps)
+	stepper.SetMaxResults(s.first)
+	return stepper
+}
+
+// stepRange is the steps to show, both ends included.
+type stepRange struct{ from, to uint64 }
+
+// traceWriter writes a range of a run's steps in one format.
+type traceWriter func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error
+
+func traceAction(ctx context.Context, cmd *cli.Command) error {
+	s, err := readSettings(cmd)
+	if err != nil {
+		return err
+	}
+	path, err := oneOperand(cmd, "FILE")
+	if err != nil {
+		return err
+	}
+	write := map[string]traceWriter{"text": writeTextTrace, "json": writeJSONTrace, "html": pageWriter(path)}[cmd.String("format")]
+	if write == nil {
+		return usageErrorf("--format takes text, json or html, not %q", cmd.String("format"))
+	}
+	steps := stepRange{cmd.Uint64("from"), lastStep}
+	if cmd.IsSet("to") {
+		steps.to = cmd.Uint64("to")
+	}
+	if steps.from > steps.to {
+		return usageErrorf("--from %d comes after --to %d", steps.from, steps.to)
+	}
+	ctx, release := s.interruptible(ctx)
+	defer release()
+	program, err := s.load(ctx, path)
+	if err != nil {
+		return err
+	}
+
+	out := newOutput(ctx)
+	stepper := s.newStepper(program, out)
+	defer stepper.Close()
+	stepper.SetMaxNodes(maxNodes(cmd))
+	err = write(ctx, out, stepper, steps)
+	return asStop(cmp.Or(out.Flush(), err), stepper.Step())
+}
+
+func writeTextTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
+	colours, dashes := paletteFor(os.Stdout), strings.Repeat("-", mostDashes)
+	var between string
+	return stepper.Walk(ctx, steps.from, steps.to, func() error {
+		out.WriteString(between)
+		width, err := writeStep(ctx, out, colours, stepper)
+		between = colours.paint(faint, dashes[:min(max(width, fewestDashes), mostDashes)]) +
+			" " + colours.paint(cyan, stepper.Rule().String()) + "\n"
+		return err
+	})
+}
+
+// writeStep writes the term with its redex highlighted, or the result if there is
+// one by now. Width is that of the term's longest line.
+func writeStep(ctx context.Context, out *bufio.Writer, colours palette, stepper *ic.Stepper) (width int, err error) {
+	if stepper.Done() {
+		result := termWriter{ctx: ctx, w: out}
+		if err = stepper.PrintResult(&result); result.written == 0 {
+			return 0, err
+		}
+		return 0, cmp.Or(err, out.WriteByte('\n'))
+	}
+	text, start, end := stepper.Text()
+	for line := range bytes.Lines(text) {
+		width = max(width, utf8.RuneCount(bytes.TrimSuffix(line, []byte("\n"))))
+	}
+	out.Write(text[:start])
+	out.WriteString(colours.paint(redexColour, string(text[start:end])))
+	out.Write(text[end:])
+	return width, out.WriteByte('\n')
+}
+
+// pageWriter writes a page whose title is the file's name, without its folder.
+func pageWriter(path string) traceWriter {
+	title := filepath.Base(path)
+	if path == "-" {
+		title = stdinName
+	}
+	return func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
+		return stepper.WritePage(ctx, out, title, steps.from, steps.to)
+	}
+}
+
+// traceRecord is a term, and the rule and the redex that led to it.
+type traceRecord struct {
+	Step  uint64 `json:"step"`
+	Rule  string `json:"rule,omitempty"`
+	Redex string `json:"redex,omitempty"`
+	Term  string `json:"term"`
+}
+
+func writeJSONTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	var record traceRecord
+	// The step before the range has the first record's redex.
+	return stepper.Walk(ctx, max(steps.from, 1)-1, steps.to, func() error {
+		record.Step = stepper.Step()
+		if stepper.Done() {
+			var result strings.Builder
+			if err := stepper.PrintResult(&termWriter{ctx: ctx, w: &result}); err != nil {
+				return err
+			}
+			record.Term = result.String()
+			return encoder.Encode(&record)
+		}
+		var err error
+		text, _, _ := stepper.Text()
+		if record.Term = string(text); record.Step >= steps.from {
+			err = encoder.Encode(&record)
+		}
+		record.Rule, record.Redex = stepper.Rule().String(), stepper.Redex()
+		return err
+	})
+}
