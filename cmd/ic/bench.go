@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"time"
@@ -41,7 +40,9 @@ func bench(ctx context.Context, cmd *cli.Command, s *settings, out *bufio.Writer
 	if err != nil {
 		return err
 	}
-	writeRules(out, counts)
+	for _, rule := range commonestFirst(counts) {
+		fmt.Fprintf(out, "RULE: %-12s %d\n", rule, counts[rule])
+	}
 	return nil
 }
 
@@ -105,12 +106,8 @@ func countRules(ctx context.Context, s *settings, program *ic.Program) (map[ic.R
 	return counts, nil
 }
 
-// writeRules lists the commonest rule first.
-func writeRules(out io.Writer, counts map[ic.Rule]uint64) {
-	rules := slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
+func commonestFirst(counts map[ic.Rule]uint64) []ic.Rule {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
 	})
-	for _, rule := range rules {
-		fmt.Fprintf(out, "RULE: %-12s %d\n", rule, counts[rule])
-	}
 }

@@ -46,6 +46,7 @@ func outputFlags() []cli.Flag {
 		switchFlag("quiet", "print no statistics", "q"),
 		switchFlag("stats", "print the statistics on standard output, after the result", "s"),
 		silentFlag(),
+		switchFlag("trace", "print every step, as 'ic trace' does", "D"),
 		switchFlag("json", "print one JSON object"),
 	}
 }

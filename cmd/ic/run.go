@@ -58,6 +58,9 @@ func runAction(what string, read func(context.Context, string) (ic.Source, error
 		if err != nil {
 			return r.finish(ic.Stats{}, err)
 		}
+		if cmd.Bool("trace") {
+			return r.finish(r.trace(ctx, program))
+		}
 		return r.finish(r.run(ctx, program))
 	}
 }
@@ -113,6 +116,13 @@ func (r *runner) run(ctx context.Context, program *ic.Program) (ic.Stats, error)
 		return r.format.result(term)
 	})
 	return machine.Stats(), err
+}
+
+func (r *runner) trace(ctx context.Context, program *ic.Program) (ic.Stats, error) {
+	stepper := r.newStepper(program, r.out)
+	defer stepper.Close()
+	err := writeTextTrace(ctx, r.out, stepper, stepRange{to: lastStep})
+	return stepper.Stats(), err
 }
 
 // eachResult visits at most limit results, and does no work for those that follow.

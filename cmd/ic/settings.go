@@ -78,7 +78,7 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 func checkConflicts(cmd *cli.Command) error {
 	for _, pair := range [][2]string{
 		{"whnf", "collapse"}, {"whnf", "lines"}, {"whnf", "first"},
-		{"quiet", "stats"}, {"json", "stats"},
+		{"quiet", "stats"}, {"json", "stats"}, {"json", "trace"}, {"silent", "trace"},
 	} {
 		if cmd.IsSet(pair[0]) && cmd.IsSet(pair[1]) {
 			return usageErrorf("--%s and --%s contradict each other", pair[0], pair[1])
