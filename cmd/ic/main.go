@@ -31,6 +31,7 @@ func subcommands() []*cli.Command {
 		benchCommand(),
 		traceCommand(),
 		debugCommand(),
+		drawCommand(),
 		replCommand(),
 		checkCommand(),
 		versionCommand(),

@@ -95,10 +95,14 @@ func (w *wire) attach(n *node) { n.reads, w.mentions = w, append(w.mentions, n) 
 func (b *builder) floater(n *node, variable uint64) {
 	w := b.mention(n, variable)
 	if w.binder != nil {
+		w.binder.binds = w
 		w.attach(n)
 		return
 	}
-	binder := &node{parent: n, binds: w, floats: true}
+	binder := &node{parent: n, floats: true}
+	if ic32.IsDup(variable) { // a shared value has a side port only if it needs one
+		binder.binds = w
+	}
 	n.children, w.binder = []*node{binder}, binder
 	b.describe(binder, variable)
 	binder.strict = b.adopt(binder, b.View.Child(variable, 0))

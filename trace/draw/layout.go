@@ -17,7 +17,7 @@ const (
 	portPitch    = 16
 	stripGap     = 14 // between neighbouring subtrees
 	laneGap      = 12 // between a subtree and the wire beside it, or beneath it
-	rowGap       = 34
+	rowGap       = 26
 )
 
 // place is where a node is. It is filled in by the layout.
@@ -112,11 +112,8 @@ func (n *node) measure() {
 // row is the y down to which the edge from a node's parent curves. From there
 // it is straight.
 func (n *node) row() int {
-	switch {
-	case n.parent.form != box:
-		return n.parent.bottom() + rowGap/2
-	case n.form == mention:
-		return n.parent.bottom() + rowGap - portLength
+	if n.parent.form != box {
+		return n.parent.bottom() + rowGap/3
 	}
 	return n.parent.bottom() + rowGap
 }
@@ -143,7 +140,10 @@ func (s *skyline) enter(n *node) {
 		n.x, n.y = n.parent.x+n.x, n.row()
 	}
 	if n.caption != "" {
-		n.y += textHeight + portLength
+		n.y += textHeight
+	}
+	if n.form == box || n.form == eraser {
+		n.y += portLength
 	}
 	if n.wired() && n.side < 0 {
 		// A dup sinks to the wire that comes for it, which then need not rise.

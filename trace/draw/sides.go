@@ -5,9 +5,9 @@ import (
 	"sort"
 )
 
-// chooseSides decides round which side of its body each lambda's wire goes. It
+// chooseSides decides round which side of its body each binder's wire goes. It
 // crosses the other wires that leave the body on that side of its variable, so
-// the side with fewer of those wins. A dup's other readers are to its left.
+// the side with fewer of those wins.
 func chooseSides(nodes []*node) {
 	enclosed := enclosedEnds(nodes)
 	leaving := make(tally, len(nodes)+1)
@@ -18,7 +18,7 @@ func chooseSides(nodes []*node) {
 		for _, end := range enclosed[n.index] {
 			leaving.add(end, -1)
 		}
-		if n.side = -1; !n.wired() || n.floats {
+		if n.side = -1; !n.wired() || n.floats && len(n.binds.mentions) > 1 {
 			continue
 		}
 		use := n.binds.mentions[0].index

@@ -83,8 +83,7 @@ func (c *canvas) edges(n *node) {
 		} else if n.form == mention || child.form == mention {
 			class = "wire variable"
 		}
-		from, to := n.bottomPort(i), child.topPort()
-		turned := min(child.row(), to.y)
+		from, to, turned := n.bottomPort(i), child.topPort(), child.row()
 		fmt.Fprintf(c, `<path class="%s" d="M%d %dC%[2]d %[4]d %[5]d %[4]d %[5]d %[6]d`, class, from.x, from.y, (from.y+turned)/2, to.x, turned)
 		if child.caption != "" {
 			fmt.Fprintf(c, "m0 %d", textHeight)

@@ -108,5 +108,9 @@ func explain(n notation, r redex) string {
 		before, after, _ := strings.Cut(escape(rewrite), "⇒")
 		figures += "<figure><pre>" + strings.TrimSpace(before) + "</pre><pre>" + strings.TrimSpace(after) + "</pre></figure>"
 	}
-	return fmt.Sprintf("<div><h2>Next rule <b>%s</b></h2>%s<p>%s</p></div>", r, figures, escape(d.meaning))
+	reading := "What is above the line becomes what is below."
+	if strings.Contains(figures, "←") {
+		reading += " x ← a puts a where x is used."
+	}
+	return fmt.Sprintf("<div><h2>Next rule <b>%s</b></h2>%s<p>%s</p><small>%s</small></div>", r, figures, escape(d.meaning), reading)
 }

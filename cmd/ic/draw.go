@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
+)
+
+func drawCommand() *cli.Command {
+	return &cli.Command{
+		Name: "draw", Usage: "draw a program as a net", ArgsUsage: "FILE",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "svg", Usage: "write as `FORMAT`: svg, or dot for Graphviz"},
+			countFlag("step", "draw the term after `N` interactions, or at the end if that comes first"),
+		}, stepperFlags()),
+		Action: drawAction,
+	}
+}
+
+func drawAction(ctx context.Context, cmd *cli.Command) error {
+	s, err := readSettings(cmd)
+	if err != nil {
+		return err
+	}
+	path, err := oneOperand(cmd, "FILE")
+	if err != nil {
+		return err
+	}
+	write := map[string]func(*ic.Stepper, io.Writer) error{
+		"svg": (*ic.Stepper).WriteSVG, "dot": (*ic.Stepper).WriteDOT,
+	}[cmd.String("format")]
+	if write == nil {
+		return usageErrorf("--format takes svg or dot, not %q", cmd.String("format"))
+	}
+	ctx, release := s.interruptible(ctx)
+	defer release()
+	program, err := s.load(ctx, path)
+	if err != nil {
+		return err
+	}
+
+	out := newOutput(ctx)
+	stepper := s.newStepper(program, out)
+	defer stepper.Close()
+	stepper.SetMaxNodes(maxNodes(cmd))
+	if err := stepper.Seek(ctx, cmd.Uint64("step")); err != nil {
+		return err
+	}
+	return asStop(cmp.Or(write(stepper, out), out.Flush()), stepper.Step())
+}
