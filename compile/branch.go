@@ -5,23 +5,32 @@ import (
 	"github.com/ic/ic/parse"
 )
 
+// subject prepares a value for a Match. A dup must see the value before the
+// match takes it apart.
+func (g *generator) subject(v value) value {
+	if v = g.slotted(g.force(v)); v.How == Split {
+		return g.copy(v)
+	}
+	return v
+}
+
 // dispatch emits a Match on subject. Every target starts out as the fallback,
 // which applies what byRules builds to the arguments.
 func (g *generator) dispatch(subject value, arguments []value, byRules func() value) *Cases {
 	cases := &Cases{}
-	g.emit(Instr{Op: Match, A: subject.Operand, Cases: cases})
-	g.emit(Instr{Op: Rematch, A: subject.Operand, Cases: cases, Result: subject.Slot})
+	g.emit(Instr{Op: Match, Subject: subject.Slot, Cases: cases})
+	g.emit(Instr{Op: Rematch, Subject: subject.Slot, Cases: cases, Result: subject.Slot})
 	cases.Rules = g.branch(func() { g.apply(byRules(), arguments) })
 	cases.OtherNumber, cases.OtherConstructor = cases.Rules, cases.Rules
 	return cases
 }
 
 // branch compiles one way to end the procedure, and returns where it starts.
-func (g *generator) branch(compile func()) uint32 {
+func (g *generator) branch(compile func()) *Instr {
 	start, slots := len(g.instrs), g.slots
 	compile()
 	g.slots = slots
-	return uint32(start)
+	return g.instrs[start]
 }
 
 func (g *generator) match(id parse.NodeID, subject value, arguments []value) {
@@ -36,7 +45,7 @@ func (g *generator) match(id parse.NodeID, subject value, arguments []value) {
 			continue
 		}
 		for _, shape := range g.written[pattern.Constructor] {
-			c := Case{Value: shape, Fields: g.tables.Shapes[shape].Size, Split: subject.Split}
+			c := Case{Value: shape, Fields: g.tables.Shapes[shape].Size}
 			c.Target = g.branch(func() {
 				c.Dst = g.newSlots(c.Fields)
 				var fields []value
@@ -63,35 +72,28 @@ func (g *generator) onNumber(id parse.NodeID, arguments []value) {
 		g.apply(value{term: id}, arguments)
 		return
 	}
-	number := g.force(operands[0])
-	operands[0] = number
-	cases := g.dispatch(number, arguments, func() value { return g.node(g.head(id), operands...) })
-	constant := func(n uint32) func() {
-		return func() { g.apply(g.node(ic32.Make[uint64](ic32.Num, ic32.Loc(n))), arguments) }
-	}
+	operands[0] = g.subject(operands[0])
+	cases := g.dispatch(operands[0], arguments, func() value { return g.node(g.head(id), operands...) })
+	give := func(n uint32) func() { return func() { g.apply(number(n), arguments) } }
 	var zero, other func()
 	second := func() { g.tailValue(operands[1], arguments) }
 	switch {
 	case node.Kind == parse.Swi:
 		zero, other = second, func() {
-			predecessor := g.compute(Instr{Op: ArithConst, Operator: ic32.Sub, A: number.Operand, Number: 1})
+			predecessor := g.operate(ic32.Sub, ic32.MakeExt(ic32.Op, uint32(ic32.Sub), 0), operands[0], number(1))
 			g.tailValue(operands[2], prepend(arguments, predecessor))
 		}
 	case node.Kind == parse.DynDup:
 		other = func() {
-			halves := g.dup(Instr{Op: DynDup, A: g.delay(operands[1]).Operand, B: number.Operand, Word: g.head(id)})
+			halves := g.dup(Instr{Op: DynDup, Subject: operands[0].Slot, Word: g.head(id)}, operands[1])
 			g.tailValue(operands[2], prepend(arguments, halves[:]...))
 		}
 	case operator == ic32.And:
-		zero, other = constant(0), second
+		zero, other = give(0), second
 	case operator == ic32.Or:
-		zero, other = second, constant(1)
+		zero, other = second, give(1)
 	default:
-		other = func() {
-			right := g.force(operands[1])
-			instr := Instr{Op: Arith, Operator: operator, Word: g.head(id), A: number.Operand, B: right.Operand}
-			g.apply(g.compute(instr), arguments)
-		}
+		other = func() { g.apply(g.arithmetic(id, []value{operands[0], g.force(operands[1])}), arguments) }
 	}
 	if zero != nil {
 		cases.Numbers = []Case{{Target: g.branch(zero)}}

@@ -19,6 +19,8 @@ const maxArguments = 16
 type Code struct {
 	// Start is the term to run.
 	Start *Template
+	// Constants is how many of its words, after the first, are data that never changes.
+	Constants ic32.Loc
 
 	program  *Program
 	tree     *parse.Tree
@@ -33,6 +35,7 @@ type Code struct {
 	pieces        map[parse.NodeID]uint32
 	calls         map[callKey]uint32
 	freeVariables map[parse.NodeID][]int32
+	constants     map[parse.NodeID]uint64
 	bodies        map[parse.NodeID]*Template
 	strictness    map[callKey]int
 	wirings       []wiring
@@ -41,7 +44,8 @@ type Code struct {
 
 // Tables is a snapshot of a [Code].
 type Tables struct {
-	Instrs []Instr
+	// Instrs are those that code can start or resume at.
+	Instrs []*Instr
 	Shapes []ic32.Shape
 	// Targets has an entry for each shape.
 	Targets []Target
@@ -122,6 +126,7 @@ func newCode(p *Program, stepwise bool) *Code {
 		start = c.callShape(main.Index, 0)
 	}
 	c.Start = &Template{Words: []uint64{ic32.MakeExt(ic32.Call, start, 0)}}
+	c.layOutConstants()
 	return c
 }
 
@@ -159,7 +164,7 @@ func (c *Code) body(proc *Proc) *Template {
 		inputs := append(proc.captured[:len(proc.captured):len(proc.captured)], c.tree.Nodes[proc.term].Index)
 		body := c.template(c.tree.Children(proc.term)[0], inputs)
 		c.bodies[proc.term] = body
-		c.reserve(len(body.Words)+len(inputs)*splitWords, len(inputs))
+		c.reserve(len(body.Words)+len(inputs), len(inputs))
 	}
 	return c.bodies[proc.term]
 }

@@ -13,7 +13,7 @@ import (
 // not, but for arithmetic on operands that are numbers already.
 type generator struct {
 	*Code
-	instrs    []Instr
+	instrs    []*Instr
 	values    map[int32]value // by binder
 	slots     uint32          // in use on the path being compiled
 	mostSlots uint32
@@ -27,7 +27,13 @@ type value struct {
 	repeated bool // some variable may read the slot again
 }
 
-func inSlot(slot uint32) value { return value{term: parse.None, Operand: Operand{slot, Share}} }
+func inSlot(slot uint32) value {
+	return value{term: parse.None, Operand: Operand{slot, Share, ic32.Make[uint64](ic32.Cell, 0)}}
+}
+
+func constant(word uint64) value {
+	return value{term: parse.None, Operand: Operand{How: Constant, Word: word}}
+}
 
 // generate returns the index of a procedure's Entry.
 func (c *Code) generate(proc *Proc) uint32 {
@@ -54,7 +60,7 @@ func (c *Code) generate(proc *Proc) uint32 {
 	return c.link(g.instrs, max(g.mostSlots, inputs+1))
 }
 
-func (g *generator) emit(instr Instr) { g.instrs = append(g.instrs, instr) }
+func (g *generator) emit(instr Instr) { g.instrs = append(g.instrs, &instr) }
 
 func (g *generator) newSlots(count uint32) uint32 {
 	g.slots += count
@@ -73,16 +79,31 @@ func (g *generator) compute(instr Instr) value {
 func (g *generator) moves(values []value) []Move {
 	moves := make([]Move, len(values))
 	for i, v := range values {
-		moves[i].Operand = g.delay(v).Operand
+		moves[i] = Move{g.delay(v).Operand, uint32(i)}
 	}
 	return moves
 }
 
+// copy moves a value to a slot of its own.
+func (g *generator) copy(v value) value {
+	moves := g.moves([]value{v})
+	moves[0].Dst = g.slots
+	return g.compute(Instr{Op: Copy, Moves: moves})
+}
+
+// slotted builds a value if it is a term, and gives it a slot if it is a constant.
+func (g *generator) slotted(v value) value {
+	if v = g.delay(v); v.How == Constant {
+		return g.copy(v)
+	}
+	return v
+}
+
 func (g *generator) node(head uint64, words ...value) value {
 	if len(words) == 0 {
-		return g.compute(Instr{Op: Const, Word: head})
+		return constant(head)
 	}
-	return g.compute(Instr{Op: Node, Word: head, Moves: g.moves(words)})
+	return g.compute(Instr{Op: Node, Word: head, Size: uint32(len(words)), Moves: g.moves(words)})
 }
 
 func (g *generator) build(template *Template, inputs []value) value {
@@ -90,8 +111,16 @@ func (g *generator) build(template *Template, inputs []value) value {
 }
 
 func (g *generator) apply(function value, arguments []value) {
-	moves := g.moves(arguments)
-	g.emit(Instr{Op: Apply, A: g.delay(function).Operand, Moves: moves})
+	if len(arguments) == 0 {
+		g.emit(Instr{Op: Return, Subject: g.slotted(function).Slot})
+		return
+	}
+	moves, size := g.moves(prepend(arguments, function)), 2*uint32(len(arguments))
+	moves[0].Dst = size - 2
+	for i := range uint32(len(arguments)) {
+		moves[i+1].Dst = size - 1 - 2*i
+	}
+	g.emit(Instr{Op: Apply, Size: size, Moves: moves})
 }
 
 // valueOf is a term as a value: for a variable, what it stands for.
@@ -125,16 +154,25 @@ func (g *generator) bind(binder int32, v value, body parse.NodeID, arguments []v
 		if v.term != parse.None && body != parse.None && g.needsFirst(body, len(arguments)) == needed(binder) {
 			v = g.force(v)
 		}
-		v = g.delay(v)
-		if label := g.program.copyLabel(binder); label != 0 {
+		v = g.repeatable(v)
+		if label := g.program.copyLabel(binder); label != 0 && v.How != Constant {
 			if v.repeated {
-				v = g.compute(Instr{Op: Copy, A: v.Operand})
+				v = g.copy(v)
 			}
-			v.Split = label
+			v.How, v.Word = Split, ic32.MakeLabelled[uint64](ic32.Dup0, label, 0)
 		}
 		v.repeated = true
 	}
 	g.values[binder] = v
+}
+
+// repeatable builds a value for reading more than once. Only data can stay a
+// constant: the work behind a reference or a closure is to be shared.
+func (g *generator) repeatable(v value) value {
+	if v = g.delay(v); v.How == Constant && !ic32.Copyable.Holds(v.Word) {
+		return g.copy(v)
+	}
+	return v
 }
 
 // declare binds the variables of a Let or a Dup.
@@ -144,18 +182,20 @@ func (g *generator) declare(id parse.NodeID, next parse.NodeID, arguments []valu
 		g.bind(node.Index, v, next, arguments)
 		return
 	}
-	halves := [2]value{g.delay(v)}
+	var halves [2]value
 	if g.program.dupsShare {
-		halves[0].repeated = true
-		halves[1] = halves[0]
+		v = g.repeatable(v)
+		v.repeated = true
+		halves = [2]value{v, v}
 	} else {
-		halves = g.dup(Instr{Op: Dup, A: halves[0].Operand, Number: node.Value})
+		halves = g.dup(Instr{Op: Dup, Word: ic32.MakeLabelled[uint64](ic32.Dup0, node.Value, 0)}, v)
 	}
 	g.bind(node.Index, halves[0], parse.None, nil)
 	g.bind(node.Index+1, halves[1], parse.None, nil)
 }
 
-func (g *generator) dup(instr Instr) [2]value {
+func (g *generator) dup(instr Instr, v value) [2]value {
+	instr.Moves, instr.Size = g.moves([]value{v}), 1
 	instr.Dst = g.newSlots(2)
 	g.emit(instr)
 	return [2]value{inSlot(instr.Dst), inSlot(instr.Dst + 1)}
@@ -180,7 +220,7 @@ func (g *generator) tail(id parse.NodeID, arguments []value) {
 	case node.Kind == parse.Ref && len(arguments) > 0 && len(arguments) <= g.defArity(node.Index):
 		g.emit(g.call(Jump, node.Index, arguments))
 	case node.Kind == parse.Mat && len(arguments) > 0:
-		g.match(id, g.force(arguments[0]), arguments[1:])
+		g.match(id, g.subject(arguments[0]), arguments[1:])
 	case node.Kind == parse.Swi, node.Kind == parse.DynDup, node.Kind == parse.Op && !g.isArithmetic(id):
 		g.onNumber(id, arguments)
 	case g.isArithmetic(id):
@@ -237,7 +277,9 @@ func (g *generator) force(v value) value {
 		return g.force(g.valueOf(children[1]))
 	case parse.Suc, parse.Op:
 		if g.isArithmetic(id) {
-			return g.arithmetic(id, g.force(g.valueOf(children[0])))
+			operands := g.children(id)
+			operands[0] = g.force(operands[0])
+			return g.arithmetic(id, operands)
 		}
 	case parse.App:
 		head, arguments := g.spine(id)
@@ -269,12 +311,12 @@ func (g *generator) delay(v value) value {
 	case parse.Lam, parse.Mat:
 		return g.node(ic32.MakeExt(ic32.Clo, g.codeShape(id), 0), g.captures(g.free(id))...)
 	case parse.Ctr:
-		if g.program.heights[id] == ground && node.Count > 0 {
-			return g.build(g.template(id, nil), nil)
+		if word, isData := g.constants[id]; isData {
+			return constant(word)
 		}
 	case parse.Suc, parse.Op:
 		if isNumeric(node) {
-			return g.arithmetic(id, g.delay(g.valueOf(children[0])))
+			return g.arithmetic(id, g.children(id))
 		}
 	case parse.Prim:
 		call, force, arguments := g.primHeads(id)
@@ -324,16 +366,25 @@ func (g *generator) callsNothing(values []value) bool {
 	})
 }
 
-// arithmetic compiles a numeric term whose left operand is in a slot.
-func (g *generator) arithmetic(id parse.NodeID, left value) value {
-	node := &g.tree.Nodes[id]
-	instr := Instr{Op: ArithConst, Operator: ic32.Operator(node.Value), Word: g.head(id), A: left.Operand}
-	if node.Kind == parse.Suc {
-		instr.Operator, instr.Number = ic32.Add, 1
-	} else if right := g.children(id)[1]; right.term != parse.None && g.tree.Nodes[right.term].Kind == parse.Num {
-		instr.Number = g.tree.Nodes[right.term].Value
-	} else {
-		instr.Op, instr.B = Arith, g.delay(right).Operand
+// arithmetic compiles a numeric term, given its operands.
+func (g *generator) arithmetic(id parse.NodeID, operands []value) value {
+	if node := &g.tree.Nodes[id]; node.Kind == parse.Op {
+		return g.operate(ic32.Operator(node.Value), g.head(id), operands[0], operands[1])
 	}
+	return g.operate(ic32.Add, g.head(id), operands[0], number(1))
+}
+
+func number(n uint32) value { return constant(ic32.Make[uint64](ic32.Num, ic32.Loc(n))) }
+
+// operate computes on two numbers, and builds a node with head for anything else.
+func (g *generator) operate(operator ic32.Operator, head uint64, left, right value) value {
+	instr := Instr{Op: Arith, Operator: operator, Word: head, Size: 2}
+	left, right = g.slotted(left), g.delay(right)
+	if right.How == Constant && ic32.KindOf(right.Word) == ic32.Num {
+		instr.Op, instr.Number = ArithConst, uint32(right.Word)
+	} else {
+		right = g.slotted(right)
+	}
+	instr.Subject, instr.Second, instr.Moves = left.Slot, right.Slot, g.moves([]value{left, right})
 	return g.compute(instr)
 }

@@ -12,33 +12,40 @@ type Opcode uint8
 const (
 	// Entry heads a procedure, and counts one interaction.
 	Entry Opcode = iota
-	// Const sets Dst to Word.
-	Const
-	// Copy sets Dst to A.
-	Copy
-	// Node sets Dst to Word, pointing at a new node of the Moves.
-	Node
-	// Build sets Dst to a copy of Template, with the Moves as its inputs.
-	Build
-	// Arith sets Dst to Operator on A and B if both are numbers, and otherwise to
-	// Word, pointing at a node of them.
-	Arith
-	// ArithConst is Arith with Number for B.
-	ArithConst
-	// Dup sets Dst and the next slot to the variables of a dup of A, labelled Number.
-	Dup
-	// DynDup is Dup with the number in B for a label. Word has the shape of its site.
-	DynDup
-	// Match reduces A in its slot, and jumps as Cases says.
+	// Match reduces the Subject in its slot, and jumps as Cases says.
 	Match
-	// Rematch follows each Match, which resumes there after reducing A.
+	// Rematch follows each Match, which resumes there after reducing the Subject.
 	Rematch
-	// Call saves Frame slots, makes the Moves, and runs Proc.
-	Call
-	// Jump makes the Moves, and runs Proc in place of this one.
-	Jump
-	// Apply ends the procedure: its value is A applied to the Moves.
+	// Arith sets Dst to Operator on the two Moves if both are numbers, and is
+	// otherwise a Node.
+	Arith
+	// ArithConst is Arith with Number for the second.
+	ArithConst
+	// Return ends the procedure with the Subject as its value.
+	Return
+
+	// The rest begin by making their Moves: these into a new node of Size words,
+
+	// Node sets Dst to Word, pointing at the node.
+	Node
+	// Apply ends the procedure. The node holds applications, the last of them
+	// innermost, and the first word of that one is the function.
 	Apply
+	// Dup sets Dst and the next slot to the variables of a dup, whose first is Word.
+	Dup
+	// DynDup is Dup with the Subject for a label. Word has the shape of its site.
+	DynDup
+
+	// and these into slots.
+
+	// Copy does no more.
+	Copy
+	// Call saves Frame slots, and runs Proc on those above them.
+	Call
+	// Jump runs Proc in place of this one.
+	Jump
+	// Build sets Dst to a copy of Template, with the slots from Frame as its inputs.
+	Build
 )
 
 // Instr is one instruction.
@@ -46,63 +53,69 @@ type Instr struct {
 	Op       Opcode
 	Operator ic32.Operator
 	Dst      uint32
-	A, B     Operand
-	Number   uint32
-	Frame    uint32
+	// Subject and Second are slots that are read without being moved.
+	Subject, Second uint32
+	Number, Size    uint32
+	Frame           uint32
 	// Result is the slot for the value with which code resumes at this instruction.
-	Result   uint32
-	Word     uint64
-	Moves    []Move
+	Result uint32
+	Next   *Instr
+	Moves  []Move
+	Word   uint64
+	// Resume is the frame that leads back to this instruction.
+	Resume   uint64
 	Proc     *Proc
 	Cases    *Cases
 	Template *Template
 	// Saved is, where code can resume, the slots that hold live terms.
-	Saved *[]uint32
+	Saved []uint32
 }
 
-// Operand reads a slot.
+// Operand is a slot, or a constant.
 type Operand struct {
 	Slot uint32
-	// Split is how to leave a copy in the slot: Last, Share, or a dup's label.
-	Split uint32
+	How  How
+	// Word is the constant, or the head of the Cell or Dup0 that splits the term.
+	Word uint64
 }
 
-// The ways to split that are not labels.
+// How says how an operand is read.
+type How uint8
+
 const (
-	// Last takes the term: nothing reads the slot again.
-	Last = iota
-	// Share makes the term copyable.
+	// Take empties the slot: nothing reads it again.
+	Take How = iota
+	// Share leaves the term in the slot too, in a shared cell unless it is copyable.
 	Share
+	// Split takes one side of a dup of the term, and leaves the other in the slot.
+	Split
+	// Constant reads no slot.
+	Constant
 )
 
-// EagerFields is the most fields that a constructor may have for a split to copy
-// or share it on the spot.
-const EagerFields = 8
-
-// splitWords is the most that one split allocates.
-const splitWords = 3*EagerFields + 1
-
-// Move is an operand, and the slot that it goes to if it is a call's argument.
+// Move is an operand, and the slot or the word of a node that it goes to.
 type Move struct {
 	Operand
 	Dst uint32
 }
 
-// Cases is where a Match goes. Each target indexes an instruction.
+// Cases is where a Match goes.
 type Cases struct {
 	Numbers, Constructors []Case
 	// OtherNumber and OtherConstructor are for what no case matches.
-	OtherNumber, OtherConstructor uint32
+	OtherNumber, OtherConstructor *Instr
 	// Rules is for everything else. It builds the node that the ordinary rules
 	// then reduce.
-	Rules uint32
+	Rules *Instr
 }
 
 // Case is one pattern of a Match.
 type Case struct {
 	// Value is the number, or the constructor's shape.
-	Value  uint32
-	Target uint32
-	// The constructor's Fields go to the slots from Dst, split off as Split says.
-	Dst, Fields, Split uint32
+	Value uint32
+	// The constructor's Fields go to the slots from Dst.
+	Dst, Fields uint32
+	// Kept says that the Subject is read again, so its fields must be shared.
+	Kept   bool
+	Target *Instr
 }

@@ -3,47 +3,36 @@ package compile
 import (
 	"maps"
 	"slices"
+
+	"github.com/ic/ic/ic32"
 )
 
 // liveSlots is the slots that later instructions read.
 type liveSlots map[uint32]bool
 
-// read notes an operand, going backwards. Only a term that is read again is split.
-func (live liveSlots) read(operand *Operand) {
-	if !live[operand.Slot] {
-		operand.Split = Last
+// read notes a move, going backwards. Only a term that is read again is split.
+func (live liveSlots) read(move *Move) {
+	if move.How == Constant {
+		return
 	}
-	live[operand.Slot] = true
+	if !live[move.Slot] {
+		move.How = Take
+	}
+	live[move.Slot] = true
 }
 
-func (live liveSlots) readAll(moves []Move) {
-	for i := range slices.Backward(moves) {
-		live.read(&moves[i].Operand)
-	}
-}
-
-// save makes an instruction one to resume at, and returns the size of the frame.
-func (live liveSlots) save(at *Instr) uint32 {
-	saved := slices.Sorted(maps.Keys(live))
-	at.Saved = &saved
-	if len(saved) == 0 {
-		return 0
-	}
-	return saved[len(saved)-1] + 1
-}
-
-// link finishes a procedure and appends it to the tables. Going backwards, it
-// finds which operands must be split and which slots must be saved.
-func (c *Code) link(instrs []Instr, slots uint32) uint32 {
-	start := uint32(len(c.tables.Instrs))
+// link finishes a procedure, and returns the index of its Entry. Going
+// backwards, it finds which operands must be split and which slots be saved.
+func (c *Code) link(instrs []*Instr, slots uint32) uint32 {
 	var live liveSlots
-	atBranch := map[uint32]liveSlots{}
+	var next *Instr
+	atBranch := map[*Instr]liveSlots{}
 	words, mostSlots := 0, slots
-	for i := range slices.Backward(instrs) {
-		instr := &instrs[i]
+	for _, instr := range slices.Backward(instrs) {
+		instr.Next = next
 		switch instr.Op {
-		case Apply, Jump, Rematch:
-			atBranch[uint32(i+1)], live = live, liveSlots{}
+		case Return, Apply, Jump, Rematch:
+			atBranch[next], live = live, liveSlots{}
 		case Dup, DynDup:
 			delete(live, instr.Dst+1)
 			delete(live, instr.Dst)
@@ -53,102 +42,91 @@ func (c *Code) link(instrs []Instr, slots uint32) uint32 {
 		}
 		switch instr.Op {
 		case Entry:
-			live.save(instr)
-		case Call, Jump:
-			first := uint32(0)
-			if instr.Op == Call {
-				instrs[i+1].Result = instr.Dst
-				instr.Frame = live.save(&instrs[i+1])
-				first = instr.Frame + 1
-			}
-			spare := max(slots, first+uint32(len(instr.Moves)))
-			mostSlots = max(mostSlots, spare+uint32(len(instr.Moves)))
-			instr.Moves = live.schedule(instr.Moves, first, spare)
+			c.resumeAt(instr, live, instr.Frame)
+		case Match:
+			instr.Frame = ic32.Ext(next.Resume)
 		case Rematch:
-			words += instr.Cases.link(instr.A.Slot, live, atBranch, start)
-			delete(live, instr.A.Slot)
-			instrs[i-1].Frame = live.save(instr)
-			live[instr.A.Slot] = true
-		case Node, Build:
-			live.readAll(instr.Moves)
-			mostSlots = max(mostSlots, slots+uint32(len(instr.Moves)))
+			words += instr.Cases.link(instr.Subject, live, atBranch)
+			delete(live, instr.Subject)
+			c.resumeAt(instr, live, 0)
+		case Call:
+			next.Result, instr.Frame = instr.Dst, c.resumeAt(next, live, 0)
+			live.schedule(instr, instr.Frame+1, slots)
+		case Jump:
+			live.schedule(instr, 0, slots)
+		case Build:
 			instr.Frame = slots
-		case Apply:
-			live.read(&instr.A)
-			live.readAll(instr.Moves)
-			mostSlots = max(mostSlots, uint32(len(instr.Moves)))
-		case Arith, DynDup:
-			live.read(&instr.B)
-			live.read(&instr.A)
-		case Copy, ArithConst, Dup:
-			live.read(&instr.A)
+			words += len(instr.Template.Words)
+			live.schedule(instr, slots, slots)
+		default:
+			for i := range slices.Backward(instr.Moves) {
+				live.read(&instr.Moves[i])
+			}
 		}
-		words += instr.words()
+		if instr.Op == Return || instr.Op == Rematch || instr.Op == DynDup {
+			live[instr.Subject] = true
+		}
+		words += int(instr.Size) + 2*len(instr.Moves)
+		for _, move := range instr.Moves {
+			mostSlots = max(mostSlots, move.Dst+1)
+		}
+		next = instr
 	}
 	c.reserve(words, int(mostSlots))
-	c.tables.Instrs = append(c.tables.Instrs, instrs...)
-	return start
+	return uint32(ic32.Val(instrs[0].Resume))
 }
 
-// words is the most that an instruction allocates.
-func (instr *Instr) words() int {
-	words := 2 + 2*len(instr.Moves)
-	for _, move := range append([]Move{{Operand: instr.A}, {Operand: instr.B}}, instr.Moves...) {
-		if move.Split != Last || instr.Op == Build || instr.Op == Dup || instr.Op == DynDup {
-			words += splitWords
-		}
+// resumeAt lets code resume at an instruction, with its live slots in a frame of
+// at least the given size. It returns the frame's size.
+func (c *Code) resumeAt(instr *Instr, live liveSlots, size uint32) uint32 {
+	if instr.Saved = slices.Sorted(maps.Keys(live)); len(live) > 0 {
+		size = max(size, instr.Saved[len(live)-1]+1)
 	}
-	if instr.Op == Build {
-		words += len(instr.Template.Words)
-	}
-	return words
+	instr.Resume = ic32.MakeExt(ic32.Ret, size, ic32.Loc(len(c.tables.Instrs)))
+	c.tables.Instrs = append(c.tables.Instrs, instr)
+	return size
 }
 
-// schedule orders the moves of arguments to the slots from first. One whose
-// source would be overwritten too soon goes by way of a slot from spare.
-func (live liveSlots) schedule(arguments []Move, first, spare uint32) []Move {
+// schedule sends an instruction's operands to the slots from first. One whose
+// source would be overwritten too soon goes by way of a spare slot.
+func (live liveSlots) schedule(instr *Instr, first, slots uint32) {
 	var moves []Move
-	for i := range arguments {
-		argument := &arguments[i]
-		argument.Dst = first + uint32(i)
-		if first <= argument.Slot && argument.Slot < argument.Dst {
-			moves = append(moves, Move{argument.Operand, spare})
-			argument.Slot = spare
+	spare := max(slots, first+uint32(len(instr.Moves)))
+	for i := range instr.Moves {
+		move := &instr.Moves[i]
+		move.Dst += first
+		if move.How != Constant && first <= move.Slot && move.Slot < move.Dst {
+			moves = append(moves, Move{move.Operand, spare})
+			move.Slot = spare
 			spare++
 		}
 	}
-	moves = append(moves, arguments...)
+	moves = append(moves, instr.Moves...)
 	for i := range slices.Backward(moves) {
 		delete(live, moves[i].Dst)
-		live.read(&moves[i].Operand)
+		live.read(&moves[i])
 	}
-	return slices.DeleteFunc(moves, func(move Move) bool { return move.Slot == move.Dst })
+	instr.Moves = slices.DeleteFunc(moves, func(move Move) bool { return move.How == Take && move.Slot == move.Dst })
 }
 
-// link adds the slots that any branch reads to live, makes the targets absolute,
-// and returns the most that unpacking allocates.
-func (cases *Cases) link(subject uint32, live liveSlots, atBranch map[uint32]liveSlots, start uint32) (words int) {
-	reach := func(target *uint32) {
-		maps.Copy(live, atBranch[*target])
-		*target += start
-	}
+// link adds the slots that any branch reads to live, and returns the most that
+// unpacking allocates.
+func (cases *Cases) link(subject uint32, live liveSlots, atBranch map[*Instr]liveSlots) (words int) {
 	for i := range cases.Constructors {
 		c := &cases.Constructors[i]
 		branch := atBranch[c.Target]
-		if !branch[subject] {
-			c.Split = Last
-		}
+		c.Kept = branch[subject]
 		for field := range c.Fields {
 			delete(branch, c.Dst+field)
 		}
-		words = max(words, 3*int(c.Fields))
-		reach(&c.Target)
+		words = max(words, int(c.Fields))
+		maps.Copy(live, branch)
 	}
-	for i := range cases.Numbers {
-		reach(&cases.Numbers[i].Target)
+	for _, c := range cases.Numbers {
+		maps.Copy(live, atBranch[c.Target])
 	}
-	reach(&cases.OtherNumber)
-	reach(&cases.OtherConstructor)
-	reach(&cases.Rules)
+	for _, target := range []*Instr{cases.OtherNumber, cases.OtherConstructor, cases.Rules} {
+		maps.Copy(live, atBranch[target])
+	}
 	return words
 }

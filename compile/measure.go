@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/parse"
 )
 
@@ -19,7 +20,8 @@ const (
 func (p *Program) measure() {
 	tree := p.Tree
 	p.heights = make([]int32, len(tree.Nodes))
-	for _, root := range surveyProgram(tree).roots {
+	p.roots = surveyProgram(tree).roots
+	for _, root := range p.roots {
 		order, special := slices.Collect(preorder(tree, root)), false
 		for _, id := range slices.Backward(order) {
 			node, height := &tree.Nodes[id], int32(ground)
@@ -44,4 +46,29 @@ func (p *Program) measure() {
 
 func (c *Code) needsTemplate(id parse.NodeID) bool {
 	return c.stepwise || c.program.heights[id] >= tall
+}
+
+// layOutConstants builds all data without variables once, with the start of the
+// program. Using it, or copying it, is then just a word.
+func (c *Code) layOutConstants() {
+	c.constants = map[parse.NodeID]uint64{}
+	isData := func(id parse.NodeID) bool { return c.program.heights[id] == ground && c.tree.Nodes[id].Count > 0 }
+	words := c.Start.Words
+	// Children come after their parents in preorder, so are built before them.
+	for _, id := range slices.Backward(slices.Collect(preorder(c.tree, c.program.roots...))) {
+		if !isData(id) {
+			continue
+		}
+		shape, loc := ic32.Ext(c.head(id)), ic32.Loc(len(words))
+		for _, child := range c.tree.Children(id) {
+			if isData(child) {
+				words = append(words, c.constants[child])
+				delete(c.constants, child)
+			} else {
+				words = append(words, c.head(child))
+			}
+		}
+		c.constants[id] = ic32.MakeExt(ic32.CtrShared, shape, loc)
+	}
+	c.Start.Words, c.Constants = words, ic32.Loc(len(words)-1)
 }

@@ -37,6 +37,7 @@ type Program struct {
 	dupsShare  bool            // no written dup can meet a function or a superposition
 	fields     map[int32]field // the binders that stand for a field of a record
 	madeLabels []LabelSet      // by node, where closures may meet superpositions
+	roots      []parse.NodeID  // the terms that the main one reaches
 	heights    []int32         // by node; see measure
 	spare      []uint32        // by label from firstOwnLabel: one that the program does not write
 

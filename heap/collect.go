@@ -11,11 +11,12 @@ type Collector[From, To ic32.Word] struct {
 	from   Mem[From]
 	to     Mem[To]
 	shapes []ic32.Shape
+	static ic32.Loc
 	next   ic32.Loc
 }
 
-func newCollector[From, To ic32.Word](from []From, to []To, shapes []ic32.Shape) *Collector[From, To] {
-	return &Collector[From, To]{from: MemOf(from), to: MemOf(to), shapes: shapes, next: 1}
+func newCollector[From, To ic32.Word](from []From, to []To, shapes []ic32.Shape, static ic32.Loc) *Collector[From, To] {
+	return &Collector[From, To]{from: MemOf(from), to: MemOf(to), shapes: shapes, static: static, next: static}
 }
 
 func forwardBits[W ic32.Word]() W { return ic32.SubBit[W]() | ic32.Make[W](ic32.Era, 0) }
@@ -59,7 +60,7 @@ func (c *Collector[From, To]) scan() {
 		if ic32.IsWide[To]() && ic32.Shaped.Has(kind) {
 			size = ic32.Loc(c.shapes[ic32.Ext(t)].Size)
 		}
-		if size == 0 || loc == 0 {
+		if size == 0 || loc < c.static {
 			to.Set(at, t|sub)
 			continue
 		}

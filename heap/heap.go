@@ -23,11 +23,13 @@ var (
 	ErrNarrow = errors.New("too many live words for IC32")
 )
 
-// Heap holds the words of one reducer. The zero value has no room yet.
+// Heap holds the words of one reducer. It is ready after Clear, but has no room yet.
 type Heap[W ic32.Word] struct {
 	// Words[1:Next] are allocated, and Next may pass Limit by Slack.
 	Words              []W
 	Next, Limit, Slack ic32.Loc
+	// Words[:Static] are constants, which point only at each other and never move.
+	Static ic32.Loc
 	// Stack[:Top] is in use, and Top may pass StackLimit by StackSlack.
 	Stack                       []W
 	Top, StackLimit, StackSlack ic32.Loc
@@ -100,7 +102,7 @@ func (h *Heap[W]) notePeak(copied ic32.Loc) {
 
 // Clear frees every node and empties the stack, but keeps the memory.
 func (h *Heap[W]) Clear() {
-	h.Next, h.Top, h.Limit, h.collectAt = 1, 0, 0, 0
+	h.Static, h.Next, h.Top, h.Limit, h.collectAt = 1, 1, 0, 0, 0
 	h.peakWords, h.peakBytes = 0, 0
 }
 
@@ -115,7 +117,6 @@ func (h *Heap[W]) Close() {
 
 // Refill makes room below both limits. After an error the terms are intact.
 func (h *Heap[W]) Refill(roots Roots[W, W]) error {
-	h.Next = max(h.Next, 1)
 	h.notePeak(0)
 	if h.collectAt == 0 {
 		h.collectAt = int(h.Next+h.Slack) + nurseryBytes()/WordBytes[W]()
@@ -138,10 +139,10 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {
 		return ErrFull
 	}
-	collector := newCollector(h.space.words, h.spare.words, h.Shapes)
+	collector := newCollector(h.space.words, h.spare.words, h.Shapes, h.Static)
 	roots(collector)
 	h.notePeak(collector.next)
-	copy(h.space.words, h.spare.words[:collector.next])
+	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
 	h.planCollection(int(collector.next), int(h.Next))
 	h.Next = collector.next
 	return nil
@@ -156,7 +157,7 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 		return ErrFull
 	}
 	*wide = Heap[uint64]{
-		Top: narrow.Top, Slack: narrow.Slack, StackSlack: narrow.StackSlack,
+		Static: 1, Top: narrow.Top, Slack: narrow.Slack, StackSlack: narrow.StackSlack,
 		MaxBytes: narrow.MaxBytes, Shapes: narrow.Shapes,
 	}
 	if !wide.space.resize(int(narrow.Next), 0) || !wide.stack.resize(int(narrow.Top), 0) {
@@ -164,7 +165,7 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 		return ErrFull
 	}
 	wide.Words, wide.Stack = wide.space.words, wide.stack.words
-	collector := newCollector(narrow.space.words, wide.space.words, narrow.Shapes)
+	collector := newCollector(narrow.space.words, wide.space.words, narrow.Shapes, 1)
 	roots(collector)
 	narrow.notePeak(2 * collector.next)
 	wide.peakWords, wide.peakBytes = narrow.peakWords, narrow.peakBytes

@@ -70,6 +70,9 @@ type Kinds uint64
 // Has reports whether the set holds kind.
 func (set Kinds) Has(kind Kind) bool { return set>>(kind&63)&1 != 0 }
 
+// Holds is Has for the kind of a wide term, and a set of kinds below Sup.
+func (set Kinds) Holds(t uint64) bool { return t < 1<<61 && uint32(set)>>(t>>32&31)&1 != 0 }
+
 const (
 	// Shaped are the kinds whose size their shape gives.
 	Shaped Kinds = 1<<Ctr | 1<<CtrShared | 1<<Clo | 1<<CloShared | 1<<Call | 1<<Mat | 1<<Prim

@@ -8,22 +8,12 @@ import (
 // wordsPerRule is more than any rule of the core allocates.
 const wordsPerRule = 8
 
-// applies reports whether frame is an application with the label of lambda.
-func applies[W ic32.Word](frame, lambda W) bool {
-	return ic32.Tag(frame)-ic32.Tag(lambda) == W(ic32.App-ic32.Lam)
-}
-
-// annihilates reports whether frame is a dup with the label of sup.
-func annihilates[W ic32.Word](frame, sup W) bool {
-	return ic32.Tag(frame^sup)&^(ic32.Tag(ic32.SupBits[W]())|ic32.ResultDup) == ic32.Tag(ic32.DupBits[W]())
-}
-
 // isCoreRule reports whether core has a rule for a frame and a value.
 func isCoreRule[W ic32.Word](frame, value W) bool {
 	const numeric ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Suc | 1<<ic32.Swi
 	switch ic32.KindOf(value) {
 	case ic32.Lam:
-		return ic32.IsDup(frame) && !ic32.IsResultDup(frame) || applies(frame, value)
+		return ic32.IsDup(frame) && !ic32.IsResultDup(frame) || ic32.Applies(frame, value)
 	case ic32.Num:
 		return numeric.Has(ic32.KindOf(frame))
 	case ic32.Sup, ic32.Era:
@@ -94,7 +84,7 @@ lambda:
 	// (λx.f a)
 	// -------- APP-LAM
 	// x <- a; f
-	if applies(frame, t) {
+	if ic32.Applies(frame, t) {
 		x := ic32.Val(t)
 		t = mem.At(x)
 		mem.Set(x, mem.At(ic32.Val(frame)+1)|sub)
@@ -109,7 +99,7 @@ lambda:
 		body, myBody := mem.At(x), ic32.Head(frame)|W(next+1)
 		mem.Set(theirs, myBody^sup)
 		mem.Set(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub)
-		if below := spine.At(top - 2); applies(below, t) && budget > 1 {
+		if below := spine.At(top - 2); ic32.Applies(below, t) && budget > 1 {
 			// Then APP-LAM. The application's node becomes the superposition.
 			pair := ic32.Val(below)
 			mem.Set(pair+side, mem.At(pair+1))
@@ -141,7 +131,7 @@ superposition:
 		// ! &L{x,y} = &L{a,b}
 		// ------------------- DUP-SUP
 		// x <- a; y <- b
-		if annihilates(frame, t) {
+		if ic32.Annihilates(frame, t) {
 			mem.Set(ic32.Val(frame), mem.At(pair+1-side)|sub)
 			t = mem.At(pair + side)
 			goto enter
@@ -164,7 +154,7 @@ superposition:
 	// ! &L{c0,c1} = c; &L{(a c0),(b c1)}
 	case ic32.App:
 		mem.Set(next, mem.At(node+1))
-		if below := spine.At(top - 2); annihilates(below, t) && budget > 1 {
+		if below := spine.At(top - 2); ic32.Annihilates(below, t) && budget > 1 {
 			// Then DUP-SUP. The pair's node becomes the other side's application.
 			side, c := ic32.Side(below), ic32.LabelBits(t)|dup|below&sup|W(next)
 			t = mem.At(pair + side)
@@ -188,7 +178,7 @@ superposition:
 	// -------- SUC-SUP
 	// &L{+a,+b}
 	case ic32.Suc:
-		if below := spine.At(top - 2); annihilates(below, t) && budget > 1 {
+		if below := spine.At(top - 2); ic32.Annihilates(below, t) && budget > 1 {
 			// Then DUP-SUP. The other side's word is its successor's node as it is.
 			side := ic32.Side(below)
 			mem.Set(ic32.Val(below), ic32.Head(frame)|W(pair+1-side)|sub)

@@ -27,7 +27,7 @@ func (x *extended) primitive(frame, t uint64) Status {
 	switch ic32.Ext(frame) {
 	case ic32.ShapeForce:
 		x.fuel--
-		if !constructors.Has(ic32.KindOf(t)) || isAtomic(t) {
+		if !constructors.Has(ic32.KindOf(t)) || x.isAtomic(t) {
 			return x.give(t)
 		}
 		return forceField(x.thaw(t), 0)

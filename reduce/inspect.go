@@ -27,7 +27,8 @@ func (r *Reducer[W]) Trail(links []Link, most int) []Link {
 		links, above = append(links, Link{ic32.Val(frame), above}), frame
 	}
 	for floor := r.floor; floor > 0 && len(links) < most; floor -= 2 {
-		slot := ic32.Val(r.Stack[floor-2]) + ic32.Val(r.Stack[floor-1])
+		parent := r.Stack[floor-2]
+		slot := ic32.Val(parent) + WordOf(parent, ic32.Val(r.Stack[floor-1]))
 		if floor < r.floor || !r.reducing {
 			above = ic32.Convert[uint64](r.Words[slot])
 		}

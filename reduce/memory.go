@@ -53,7 +53,7 @@ func (r *Reducer[W]) dropDeadWords() {
 		case ic32.Eliminators.Has(kind):
 			r.Words[ic32.Val(frame)] = ic32.Hole[W]()
 		case kind == ic32.Ret:
-			size, saved := ic32.Loc(ic32.Ext(frame)), *r.wide.tables.Instrs[ic32.Val(frame)].Saved
+			size, saved := ic32.Loc(ic32.Ext(frame)), r.wide.tables.Instrs[ic32.Val(frame)].Saved
 			top -= size
 			for slot := range size {
 				if len(saved) > 0 && ic32.Loc(saved[0]) == slot {

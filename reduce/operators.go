@@ -19,9 +19,9 @@ func (x *extended) swap(frame, t uint64) Status {
 
 // operate gives an operator an operand:
 //
-//	a + b             0 .&. b    n .&. b            0 .|. b    n .|. b
-//	----- OP2-NUM     -------    ------- AND-NUM    -------    ------- OR-NUM
-//	a+b               0          b                  b          1
+//	0 .&. b    n .&. b            0 .|. b    n .|. b
+//	-------    ------- AND-NUM    -------    ------- OR-NUM
+//	0          b                  b          1
 func (x *extended) operate(frame, t uint64) Status {
 	operator, other := ic32.OperatorOf(frame), x.Words[ic32.Val(frame)+1]
 	switch {
@@ -31,10 +31,10 @@ func (x *extended) operate(frame, t uint64) Status {
 		return x.stick(t)
 	case operator <= ic32.Ge && frame&swappedBit == 0:
 		return x.swap(frame, t)
+	case operator <= ic32.Ge && x.fuel > 0: // for run
+		return running
 	case !x.Spend():
 		return Paused
-	case operator <= ic32.Ge:
-		return x.give(number(operator.Apply(uint32(other), uint32(t))))
 	case (uint32(t) == 0) == (operator == ic32.And):
 		return x.give(number(ic32.Truth(uint32(t) != 0)))
 	}
@@ -95,7 +95,7 @@ func (x *extended) equal(a, b uint64) uint64 {
 		}
 		return x.equalWords(fieldsA, fieldsB)
 	}
-	return number(ic32.Truth(a == b && isAtomic(a)))
+	return number(ic32.Truth(a == b && x.isAtomic(a)))
 }
 
 func (x *extended) operation(operator ic32.Operator, left, right uint64) uint64 {

@@ -107,6 +107,7 @@ type progress struct {
 type extended struct {
 	Reducer[uint64]
 	tables     compile.Tables
+	wanted     *compile.Proc // by run, which stops for it to be compiled
 	nextLabel  uint32
 	freshNames uint32
 	returned   *Data // from a host function, and waiting for room
@@ -155,6 +156,7 @@ func (r *Reducer[W]) Start(arguments []Data) error {
 	}
 	// The template's words keep their places, so none needs relocating.
 	r.Alloc(ic32.Loc(len(start.Words)) - 1)
+	r.Static += r.Code.Constants
 	for i, word := range start.Words {
 		r.Words[i] = ic32.Convert[W](word)
 	}

@@ -3,7 +3,6 @@ package reduce
 import (
 	"fmt"
 
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 )
 
@@ -25,8 +24,8 @@ func (x *extended) interact(frame, t uint64) Status {
 		return x.dupClosure(frame, t)
 	case ic32.IsDup(frame):
 		return x.dupNode(frame, t)
-	case outer == ic32.Unfold && inner == ic32.Sup && x.Program.Sharing.Strategy != compile.Closures:
-		// A program that writes its own dups would see the ones that this rule made.
+	case outer == ic32.Unfold && inner == ic32.Sup && x.hasNumber(t, 8):
+		// The switch has fired on some side, and its own dups sort the sides out.
 		return x.takeLabel(frame, 0)
 	case inner == ic32.Era, inner == ic32.Sup, inner == ic32.Inc:
 		return x.passThrough(frame, t)
@@ -184,6 +183,15 @@ func (x *extended) takeLabel(frame uint64, label uint32) Status {
 	return x.give(node[1])
 }
 
+// hasNumber looks for a number among superpositions, and reduces nothing.
+func (x *extended) hasNumber(t uint64, depth int) bool {
+	view := x.View()
+	if t = view.Resolve(t); ic32.KindOf(t) != ic32.Sup || depth == 0 {
+		return isNumber(t)
+	}
+	return x.hasNumber(view.Child(t, 0), depth-1) || x.hasNumber(view.Child(t, 1), depth-1)
+}
+
 func (x *extended) labelTooLarge(site uint64, label uint32) Status {
 	return x.failAt(ic32.Ext(site), fmt.Sprintf("the label %d is too large", label),
 		fmt.Sprintf("labels go up to %d", ic32.WrittenLabels-1))
@@ -238,11 +246,11 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 		x.give(x.thaw(t))
 	default:
 		x.dupNode(frame, t)
-		if other := &x.Words[ic32.Val(frame)]; blocker == holeWord && !isAtomic(t) {
+		if other := &x.Words[ic32.Val(frame)]; blocker == holeWord && !x.isAtomic(t) {
 			*other = x.wrap(*other&^subBit, blocker) | subBit
 		}
 	}
-	if blocker == holeWord && !isAtomic(x.head) {
+	if blocker == holeWord && !x.isAtomic(x.head) {
 		x.head = x.wrap(x.head, blocker)
 	}
 	return running

@@ -1,7 +1,7 @@
 package reduce
 
 import (
-	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 )
 
@@ -21,24 +21,28 @@ const sharedNodes ic32.Kinds = 1<<ic32.CtrShared | 1<<ic32.CloShared
 
 func number(n uint32) uint64 { return numHead | uint64(n) }
 
-func isNumber(t uint64) bool { return ic32.Tag(t) == uint64(ic32.Num) }
+func isNumber(t uint64) bool { return t>>32 == uint64(ic32.Num) }
 
-func copyable(t uint64) bool { return ic32.Copyable.Has(ic32.KindOf(t)) }
+func copyable(t uint64) bool { return ic32.Copyable.Holds(t) }
+
+// isReference reports whether t's cell may hold a substitution.
+func isReference(t uint64) bool {
+	return t >= 2*sideBit || t>>32 == uint64(ic32.Var) || t>>32 == uint64(ic32.Cell)
+}
 
 // isAtomic reports whether a dup of t would give t on both sides.
-func isAtomic(t uint64) bool {
+func (x *extended) isAtomic(t uint64) bool {
 	const atoms = ic32.Copyable &^ (1<<ic32.CtrShared | 1<<ic32.Cell | closures)
-	kind := ic32.KindOf(t)
-	return atoms.Has(kind) || kind == ic32.CtrShared && ic32.Val(t) == 0
+	kind := t >> 32 & 31
+	return t < sideBit && (atoms>>kind&1 != 0 || kind == uint64(ic32.CtrShared) && ic32.Loc(uint32(t)) < x.Static)
 }
 
 // resolve follows the substitutions that the collector would, so that a shortcut
 // does not depend on when it last ran.
 func (x *extended) resolve(t uint64) uint64 {
-	const references ic32.Kinds = 1<<ic32.Cell | 1<<ic32.Var | 1<<ic32.Dup0 | 1<<ic32.Dup1
-	for references.Has(ic32.KindOf(t)) {
-		cell := x.Words[ic32.Val(t)]
-		if !ic32.IsSub(cell) || ic32.KindOf(t) == ic32.Cell && !copyable(cell^subBit) {
+	for isReference(t) {
+		cell := x.Words[uint32(t)]
+		if cell < subBit || t>>32 == uint64(ic32.Cell) && !copyable(cell^subBit) {
 			break
 		}
 		t = cell ^ subBit
@@ -63,32 +67,29 @@ func (x *extended) thaw(t uint64) uint64 {
 }
 
 // inCell returns a copyable term for t.
-func (x *extended) inCell(t uint64) uint64 {
-	if copyable(t) {
+func (x *extended) inCell(mem heap.Mem[uint64], t uint64) uint64 {
+	if ic32.Copyable.Holds(t) {
 		return t
 	}
-	return x.Node(ic32.Make[uint64](ic32.Cell, 0), t)
+	mem.Set(x.Next, t)
+	x.Next++
+	return uint64(ic32.Cell)<<32 | uint64(x.Next-1)
 }
+
+// share is inCell, for the rules.
+func (x *extended) share(t uint64) uint64 { return x.inCell(heap.MemOf(x.Words), t) }
 
 // shareWords makes each word of a node copyable. For a constructor or a closure,
 // it returns the node as copyable too.
 func (x *extended) shareWords(t uint64) uint64 {
 	words := x.words(t)
 	for i, word := range words {
-		words[i] = x.inCell(word)
+		words[i] = x.share(word)
 	}
 	if kind := ic32.KindOf(t); kind == ic32.Ctr || kind == ic32.Clo {
 		return t | sharedBit
 	}
 	return t
-}
-
-// share is inCell, but spares a small constructor or closure the cell.
-func (x *extended) share(t uint64) uint64 {
-	if kind := ic32.KindOf(t); (kind == ic32.Ctr || kind == ic32.Clo) && x.Shapes[ic32.Ext(t)].Size <= compile.EagerFields {
-		return x.shareWords(t)
-	}
-	return x.inCell(t)
 }
 
 // update stores the value of a shared cell for its other readers, and returns
@@ -118,13 +119,10 @@ func (r *Reducer[W]) Dup(label uint32, t W) (left, right W) {
 	return left, left | ic32.SupBits[W]()
 }
 
-// split is Dup, but copies an atom or a small constructor on the spot.
+// split is Dup, but copies an atom on the spot.
 func (x *extended) split(label uint32, t uint64) (left, right uint64) {
-	if t = x.resolve(t); isAtomic(t) {
+	if t = x.resolve(t); x.isAtomic(t) {
 		return t, t
-	}
-	if constructors.Has(ic32.KindOf(t)) && x.Shapes[ic32.Ext(t)].Size <= compile.EagerFields {
-		return x.splitNode(label, t)
 	}
 	return x.Dup(label, t)
 }
@@ -135,7 +133,7 @@ func (x *extended) split(label uint32, t uint64) (left, right uint64) {
 //	------------------ DUP-CTR, DUP-MAT, DUP-APP, …
 //	x <- T{a0,b0}; y <- T{a1,b1}; ! &L{a0,a1} = a; ! &L{b0,b1} = b
 func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
-	if isAtomic(t) || ic32.Size(t, x.Shapes) == 0 {
+	if x.isAtomic(t) || ic32.Size(t, x.Shapes) == 0 {
 		return t, t
 	}
 	if sharedNodes.Has(ic32.KindOf(t)) {
@@ -146,7 +144,7 @@ func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
 	for i, word := range words {
 		word = x.resolve(word)
 		twin := word
-		if !isAtomic(word) {
+		if !x.isAtomic(word) {
 			word, twin = x.Dup(label, word)
 		}
 		words[i], x.Words[other+ic32.Loc(i)] = word, twin

@@ -1,0 +1,383 @@
+package reduce
+
+import (
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+)
+
+// stop is why run returned.
+type stop uint8
+
+const (
+	// Between procedures, the head is:
+	atValue      stop = iota // a value for the top frame, and there is room for a rule
+	atOther                  // stuck, or anything at all if room has run out
+	atSharedNode             // a shared cell's value, which its reader must copy
+	atCall                   // code to run, and there is no fuel
+
+	// Within one, whose slots begin at the top of the stack, the instruction is:
+	atEntry      // an Entry, and fuel or room has run out
+	atNewProc    // a call of wanted, which is not in the tables
+	atBuild      // a Build that has made its moves
+	atLargeLabel // a DynDup with a label out of range
+)
+
+// run is the loop of compiled code. It starts at an instruction or, given none,
+// at the head, and between procedures it walks the spine. Like core, it calls
+// nothing, so that its state stays in registers.
+func (x *extended) run(in *compile.Instr) (stop, *compile.Instr) {
+	var (
+		mem, spine = heap.MemOf(x.Words), heap.MemOf(x.Stack)
+		top, t     = x.Top, x.head
+		proc       *compile.Proc
+		into       heap.Mem[uint64] // with base, where an instruction's moves go
+		base       ic32.Loc
+		operator   ic32.Operator
+		right      uint32
+	)
+	if in != nil {
+		goto execute
+	}
+
+enter:
+	if t >= sideBit { // it has a class
+		if t < 2*sideBit {
+			goto give
+		}
+		goto cell
+	}
+	switch ic32.PlainKind(t) {
+	case ic32.Var:
+		word := mem.At(ic32.Val(t))
+		if !ic32.IsSub(word) {
+			goto leave
+		}
+		t = word ^ subBit
+		goto enter
+	case ic32.Cell:
+		goto cell
+	case ic32.App, ic32.Suc, ic32.Swi, ic32.Case, ic32.Op, ic32.DynSup, ic32.DynDup, ic32.RedApp, ic32.Prim, ic32.Unfold:
+		if top >= x.StackLimit {
+			goto leave
+		}
+		spine.Set(top, t)
+		top, t = top+1, mem.At(ic32.Val(t))
+		goto enter
+	case ic32.Call, ic32.Clo, ic32.CloShared:
+		target, count := &x.tables.Targets[ic32.Ext(t)], ic32.Loc(0)
+		for count+1 < ic32.Loc(len(target.Procs)) && ic32.Head(spine.At(top-1-count)) == appHead {
+			count++
+		}
+		if count == 0 && ic32.PlainKind(t) != ic32.Call {
+			goto give
+		}
+		if x.fuel == 0 {
+			x.head, x.Top = t, top
+			return atCall, nil
+		}
+		if top > x.StackLimit {
+			goto leave
+		}
+		// The arguments' frames become slots, by way of the room above them.
+		size := ic32.Loc(target.Size)
+		for i := range count {
+			spine.Set(top+size+i, mem.At(ic32.Val(spine.At(top-1-i))+1))
+		}
+		top -= count
+		for i := range count {
+			spine.Set(top+size+i, spine.At(top+count+size+i))
+		}
+		for i := range size {
+			spine.Set(top+i, mem.At(ic32.Val(t)+i))
+		}
+		proc = &target.Procs[count]
+		goto call
+	case ic32.Tmp, ic32.Name, ic32.Atom, ic32.Dry:
+		goto leave
+	}
+
+give: // a value, to the top frame
+	if x.Next >= x.Limit {
+		goto leave
+	}
+	if frame := spine.At(top - 1); frame < sideBit {
+		switch ic32.PlainKind(frame) {
+		case ic32.Ret:
+			top, in = top-1-ic32.Loc(ic32.Ext(frame)), x.tables.Instrs[ic32.Val(frame)]
+			spine.Set(top+ic32.Loc(in.Result), t)
+			goto execute
+		// a + b
+		// ----- OP2-NUM
+		// a+b
+		case ic32.Op:
+			if operator = ic32.OperatorOf(frame); operator > ic32.Ge || !isNumber(t) || x.fuel == 0 {
+				break
+			}
+			other := mem.At(ic32.Val(frame) + 1)
+			if frame&swappedBit == 0 {
+				mem.Set(ic32.Val(frame)+1, t)
+				spine.Set(top-1, frame|swappedBit)
+				t = other
+				goto enter
+			}
+			x.fuel--
+			top, in, t, right = top-1, nil, other, uint32(t)
+			goto arithmetic
+		case ic32.Cell:
+			if t < sideBit && (ic32.PlainKind(t) == ic32.Ctr || ic32.PlainKind(t) == ic32.Clo) {
+				for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {
+					mem.Set(ic32.Val(t)+i, x.inCell(mem, mem.At(ic32.Val(t)+i)))
+				}
+				t |= sharedBit
+			}
+			if copyable(t) {
+				mem.Set(ic32.Val(frame), t|subBit)
+				top--
+				goto give
+			}
+		}
+	}
+	x.head, x.Top = t, top
+	return atValue, nil
+
+cell: // of a dup or a shared value
+	if word := mem.At(ic32.Val(t)); ic32.IsSub(word) {
+		if word ^= subBit; t >= sideBit || copyable(word) {
+			t = word
+			goto enter
+		}
+		if x.Next >= x.Limit {
+			goto leave
+		}
+		x.head, x.Top = word, top
+		return atSharedNode, nil
+	} else if top < x.StackLimit {
+		mem.Set(ic32.Val(t), holeWord)
+		spine.Set(top, t)
+		top, t = top+1, word
+		goto enter
+	}
+
+leave:
+	x.head, x.Top = t, top
+	return atOther, nil
+
+call:
+	if entry := uint64(proc.Entry()); entry < uint64(len(x.tables.Instrs)) {
+		in = x.tables.Instrs[entry]
+	} else {
+		x.wanted, x.Top = proc, top
+		return atNewProc, nil
+	}
+start:
+	if x.fuel == 0 || x.Next >= x.Limit || top >= x.StackLimit {
+		x.Top = top
+		return atEntry, in
+	}
+	x.fuel--
+	in = in.Next
+
+execute:
+	switch in.Op {
+	case compile.Entry:
+		goto start
+	case compile.Match, compile.Rematch:
+		t = spine.At(top + ic32.Loc(in.Subject))
+		goto match
+	case compile.Arith:
+		t = spine.At(top + ic32.Loc(in.Subject))
+		if second := spine.At(top + ic32.Loc(in.Second)); isNumber(t) && isNumber(second) {
+			operator, right = in.Operator, uint32(second)
+			goto arithmetic
+		}
+		goto peek
+	case compile.ArithConst:
+		if t = spine.At(top + ic32.Loc(in.Subject)); isNumber(t) {
+			operator, right = in.Operator, in.Number
+			goto arithmetic
+		}
+		goto peek
+	case compile.Return:
+		if t = spine.At(top + ic32.Loc(in.Subject)); isNumber(t) {
+			goto give
+		}
+		goto enter
+	case compile.Node, compile.Apply, compile.Dup, compile.DynDup:
+		goto node
+	case compile.Copy, compile.Call, compile.Jump, compile.Build:
+		into, base = spine, top
+		goto move
+	}
+
+peek: // Operands that have become numbers since are as good as numbers.
+	for i := range in.Moves {
+		if move := &in.Moves[i]; move.How != compile.Constant {
+			for t = spine.At(top + ic32.Loc(move.Slot)); !isNumber(t); t = mem.At(ic32.Val(t)) ^ subBit {
+				if !isReference(t) || !ic32.IsSub(mem.At(ic32.Val(t))) {
+					goto node
+				}
+			}
+			spine.Set(top+ic32.Loc(move.Slot), t)
+		}
+	}
+	goto execute
+
+node:
+	into, base = mem, x.Next
+	x.Next += ic32.Loc(in.Size)
+move:
+	for i := range in.Moves {
+		move := &in.Moves[i]
+		t = spine.At(top + ic32.Loc(move.Slot))
+		switch {
+		case move.How == compile.Take:
+		case move.How == compile.Constant:
+			t = move.Word
+		case isNumber(t):
+		case move.How == compile.Share:
+			t = x.inCell(mem, t)
+			spine.Set(top+ic32.Loc(move.Slot), t)
+		case !x.isAtomic(t):
+			mem.Set(x.Next, t)
+			t = move.Word | uint64(x.Next)
+			spine.Set(top+ic32.Loc(move.Slot), t|sideBit)
+			x.Next++
+		}
+		into.Set(base+ic32.Loc(move.Dst), t)
+	}
+	switch in.Op {
+	case compile.Call:
+		top += ic32.Loc(in.Frame) + 1
+		spine.Set(top-1, in.Next.Resume)
+		proc = in.Proc
+		goto call
+	case compile.Jump:
+		proc = in.Proc
+		goto call
+	case compile.Node, compile.Arith, compile.ArithConst:
+		spine.Set(top+ic32.Loc(in.Dst), in.Word|uint64(base))
+	case compile.Apply:
+		for app := base; app < base+ic32.Loc(in.Size); app, top = app+2, top+1 {
+			spine.Set(top, appHead|uint64(app))
+			t = mem.At(app)
+		}
+		goto enter
+	case compile.Dup, compile.DynDup:
+		left := in.Word | uint64(base)
+		if in.Op == compile.DynDup {
+			label := uint32(spine.At(top + ic32.Loc(in.Subject)))
+			if label >= ic32.WrittenLabels {
+				x.Top = top
+				return atLargeLabel, in
+			}
+			left = ic32.MakeLabelled[uint64](ic32.Dup0, label, base)
+		}
+		other := left | sideBit
+		if x.isAtomic(t) {
+			left, other = t, t
+		}
+		spine.Set(top+ic32.Loc(in.Dst), left)
+		spine.Set(top+ic32.Loc(in.Dst)+1, other)
+	case compile.Build:
+		x.Top = top
+		return atBuild, in
+	}
+	in = in.Next
+	goto execute
+
+arithmetic: // for an instruction or, without one, for the rule
+	switch left := uint32(t); operator {
+	case ic32.Add:
+		right += left
+	case ic32.Sub:
+		right = left - right
+	case ic32.Mul:
+		right *= left
+	case ic32.Div: // by zero gives zero
+		if right != 0 {
+			right = left / right
+		}
+	case ic32.Mod:
+		if right != 0 {
+			right = left % right
+		}
+	case ic32.BitAnd:
+		right &= left
+	case ic32.BitOr:
+		right |= left
+	case ic32.Xor:
+		right ^= left
+	case ic32.Shl:
+		right = left << (right % 32)
+	case ic32.Shr:
+		right = left >> (right % 32)
+	case ic32.Not:
+		right = ^right
+	case ic32.Eq:
+		right = ic32.Truth(left == right)
+	case ic32.Ne:
+		right = ic32.Truth(left != right)
+	case ic32.Lt:
+		right = ic32.Truth(left < right)
+	case ic32.Le:
+		right = ic32.Truth(left <= right)
+	case ic32.Gt:
+		right = ic32.Truth(left > right)
+	case ic32.Ge:
+		right = ic32.Truth(left >= right)
+	}
+	if t = number(right); in == nil {
+		goto give
+	}
+	spine.Set(top+ic32.Loc(in.Dst), t)
+	in = in.Next
+	goto execute
+
+match:
+	switch cases := in.Cases; {
+	case isNumber(t):
+		for i := range cases.Numbers {
+			if c := &cases.Numbers[i]; c.Value == uint32(t) {
+				in = c.Target
+				goto execute
+			}
+		}
+		in = cases.OtherNumber
+		goto execute
+	case constructors.Holds(t):
+		for i := range cases.Constructors {
+			c := &cases.Constructors[i]
+			if c.Value != ic32.Ext(t) {
+				continue
+			}
+			for field := range ic32.Loc(c.Fields) {
+				word := mem.At(ic32.Val(t) + field)
+				if c.Kept && t&sharedBit == 0 {
+					word = x.inCell(mem, word)
+					mem.Set(ic32.Val(t)+field, word)
+					spine.Set(top+ic32.Loc(in.Subject), t|sharedBit)
+				}
+				spine.Set(top+ic32.Loc(c.Dst)+field, word)
+			}
+			in = c.Target
+			goto execute
+		}
+		if in = cases.OtherConstructor; ic32.Ext(t) >= x.tables.Constructors {
+			in = cases.Rules
+		}
+		goto execute
+	case in.Op == compile.Rematch:
+		in = cases.Rules
+		goto execute
+	case ic32.Tag(t) == uint64(ic32.Cell):
+		if word := mem.At(ic32.Val(t)); ic32.IsSub(word) && copyable(word^subBit) {
+			t = word ^ subBit
+			spine.Set(top+ic32.Loc(in.Subject), t)
+			goto match
+		}
+	}
+	top += ic32.Loc(in.Frame) + 1
+	spine.Set(top-1, in.Next.Resume)
+	goto enter
+}
