@@ -33,11 +33,19 @@ func NewRecorder(program *compile.Program) *Recorder {
 
 // Settings are those by which the recorder follows variables through a run.
 func (r *Recorder) Settings() reduce.Settings {
-	return reduce.Settings{Stepwise: true, Built: r.namer.built, Collected: r.namer.collected}
+	return reduce.Settings{Stepwise: true, Built: r.namer.built, Collected: r.collected}
+}
+
+func (r *Recorder) collected(moved func(ic32.Loc) (ic32.Loc, bool)) {
+	r.copier.shortcuts.reset()
+	r.namer.collected(moved)
 }
 
 // Reset forgets all names, for a run that begins again.
-func (r *Recorder) Reset() { r.namer.reset() }
+func (r *Recorder) Reset() {
+	r.copier.shortcuts.reset()
+	r.namer.reset()
+}
 
 // Take copies the term of a run, with the redex that is due, if any. A term of
 // more than budget words is cut down to a quarter of that, around the redex.

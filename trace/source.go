@@ -26,6 +26,11 @@ type source struct {
 	trail  []reduce.Link
 	levels table[int] // by slot: the index in trail
 
+	// shortcuts leads from a cell to a later one in its chain of substitutions. A
+	// loop that hands an argument on unread makes a chain as long as the run. They
+	// hold until the next collection.
+	shortcuts table[ic32.Loc]
+
 	opened  []uint64
 	binders table[origin] // of the opened words
 	inputs  []uint64
@@ -64,7 +69,7 @@ func (s *source) resolve(t uint64) uint64 {
 		case ic32.Var, ic32.Dup0, ic32.Dup1, ic32.Cell:
 			word := s.at(ic32.Val(t))
 			if ic32.IsSub(word) {
-				t = word &^ ic32.SubBit[uint64]()
+				t = s.substitute(ic32.Val(t))
 				continue
 			}
 			if kind == ic32.Cell && cell == 0 {
@@ -83,6 +88,24 @@ func (s *source) resolve(t uint64) uint64 {
 			return cell
 		}
 		return t
+	}
+}
+
+// substitute follows the substitution in a cell, and any that it leads straight to.
+func (s *source) substitute(first ic32.Loc) uint64 {
+	const substitutable, longChain = variables &^ (1 << ic32.Atom), 8
+	for cell, length := first, 0; ; length++ {
+		if later := s.shortcuts.find(cell); later != nil {
+			cell = *later
+		}
+		t := s.at(cell) &^ ic32.SubBit[uint64]()
+		if !substitutable.Has(ic32.KindOf(t)) || !ic32.IsSub(s.at(ic32.Val(t))) {
+			if length >= longChain {
+				*s.shortcuts.at(first) = cell
+			}
+			return t
+		}
+		cell = ic32.Val(t)
 	}
 }
 

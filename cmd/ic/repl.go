@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +40,8 @@ type evaluation struct{ trace, collapse bool }
 type repl struct {
 	*settings
 	lines   lineReader
-	sources []ic.Source // those that may hold definitions
+	sources []ic.Source       // those that may hold definitions
+	warned  map[ic.Error]bool // since each term compiles them again
 	usual   evaluation
 }
 
@@ -52,7 +52,7 @@ func replAction(ctx context.Context, cmd *cli.Command) error {
 	}
 	s.quiet = true
 	lines, interactive := newLineReader()
-	r := &repl{settings: s, lines: lines, usual: evaluation{collapse: s.collapse || s.lines}}
+	r := &repl{settings: s, lines: lines, warned: map[ic.Error]bool{}, usual: evaluation{collapse: s.collapse || s.lines}}
 	if interactive {
 		fmt.Println("The Interaction Calculus. :help lists the commands.")
 	}
@@ -146,9 +146,15 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	if !hasTerm {
 		return nil
 	}
-	program, err := r.compile(ctx, sources...)
+	program, err := await(ctx, 0, func() (*ic.Program, error) { return compiler.Compile(sources...) })
 	if err != nil {
 		return err
+	}
+	for _, warning := range program.Warnings() {
+		if !r.warned[*warning] {
+			r.warned[*warning] = true
+			describeFault(os.Stderr, paletteFor(os.Stderr), yellow, "warning: ", warning)
+		}
 	}
 	return r.evaluate(ctx, program, how)
 }
@@ -160,15 +166,11 @@ func (r *repl) evaluate(ctx context.Context, program *ic.Program, how evaluation
 	} else {
 		s.lines, s.first = false, allResults
 	}
-	if !how.trace {
-		runner := newRunner(ctx, &s)
-		return runner.finish(runner.run(ctx, program))
+	runner := newRunner(ctx, &s)
+	if how.trace {
+		return runner.finish(runner.trace(ctx, program))
 	}
-	out := newOutput(ctx)
-	stepper := s.newStepper(program, out)
-	defer stepper.Close()
-	err := writeTextTrace(ctx, out, stepper, stepRange{0, lastStep})
-	return asStop(cmp.Or(out.Flush(), err), stepper.Step())
+	return runner.finish(runner.run(ctx, program))
 }
 
 func say(format string, args ...any) error {
