@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -54,23 +55,37 @@ func readSource(ctx context.Context, path string) (ic.Source, error) {
 	})
 }
 
-// readText reads just enough of an oversized source for the compiler to refuse it.
 func readText(path string) ([]byte, error) {
-	const enough = ic.MaxSourceSize + 1
 	if path == "-" {
-		return io.ReadAll(io.LimitReader(os.Stdin, enough))
+		return readBounded(os.Stdin, 0)
 	}
 	file, size, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	if size == 0 { // perhaps a pipe or a device
-		return io.ReadAll(io.LimitReader(file, enough))
+	return readBounded(file, size)
+}
+
+// readBounded reads a source of at least size bytes, which is 0 for a pipe. Unlike
+// io.ReadAll, it refuses an endless one before it has made a second copy.
+func readBounded(r io.Reader, size int64) ([]byte, error) {
+	var pieces [][]byte
+	for read := int64(0); max(read, size) <= ic.MaxSourceSize; {
+		piece := make([]byte, min(max(size, read/4)+bytes.MinRead, ic.MaxSourceSize+1-read))
+		n, err := io.ReadFull(r, piece)
+		pieces, read = append(pieces, piece[:n]), read+int64(n)
+		switch {
+		case err == nil:
+		case err != io.EOF && err != io.ErrUnexpectedEOF:
+			return nil, err
+		case len(pieces) == 1:
+			return pieces[0], nil
+		default:
+			return bytes.Join(pieces, nil), nil
+		}
 	}
-	text := bytes.NewBuffer(make([]byte, 0, min(size, enough)+bytes.MinRead))
-	_, err = text.ReadFrom(io.LimitReader(file, enough))
-	return text.Bytes(), err
+	return nil, fmt.Errorf("it is larger than %d MiB, the limit for a program", ic.MaxSourceSize>>20)
 }
 
 func openFile(path string) (file *os.File, size int64, err error) {
