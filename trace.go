@@ -35,7 +35,8 @@ type Stepper struct {
 	maxNodes   int
 	maxResults uint64
 
-	due, done  bool
+	redex      reduce.Redex // the one that is due, if any
+	done       bool
 	lines      []string
 	taken      *trace.Snapshot // of this step, if there is one yet
 	text       []byte          // of taken, or empty
@@ -70,7 +71,7 @@ func (p *Program) NewStepper(options Options) *Stepper {
 // Close returns the stepper's memory to the system.
 func (s *Stepper) Close() {
 	s.machine.Close()
-	s.due, s.done, s.taken = false, false, nil
+	s.redex, s.done, s.taken = reduce.Redex{}, false, nil
 }
 
 // SetMaxSteps is [Machine.SetMaxSteps].
@@ -93,37 +94,16 @@ func (s *Stepper) Step() uint64 { return s.machine.engine.Work() }
 func (s *Stepper) Done() bool { return s.done }
 
 // Rule is the rule that is due. There is none once the run is done or has failed.
-func (s *Stepper) Rule() Rule { return s.redex().Rule }
+func (s *Stepper) Rule() Rule { return s.redex.Rule }
+
+func (s *Stepper) due() bool { return s.redex.Rule != Rule{} }
 
 // Reference is the name of the definition that is due to be expanded, if one is.
 func (s *Stepper) Reference() string {
-	if t := s.redex().Term; ic32.KindOf(t) == ic32.Call {
+	if t := s.redex.Term; ic32.KindOf(t) == ic32.Call {
 		return s.machine.engine.View().Shapes[ic32.Ext(t)].Name
 	}
 	return ""
-}
-
-// Defines reports whether the program has a definition of that name, without its @.
-func (p *Program) Defines(name string) bool {
-	return slices.ContainsFunc(p.compiled.Tree.Defs, func(def parse.Def) bool { return def.Name == name })
-}
-
-// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
-// names of nodes.
-func ParseRule(name string) (rule Rule, ok bool) {
-	rule.Outer = name
-	if i := strings.LastIndexByte(name, '-'); i >= 0 {
-		rule = Rule{Outer: name[:i], Inner: name[i+1:]}
-	}
-	return rule, rule.IsWellFormed() && rule.String() == name
-}
-
-func (s *Stepper) redex() reduce.Redex {
-	defer runtime.KeepAlive(s.machine)
-	if !s.due {
-		return reduce.Redex{}
-	}
-	return s.machine.engine.Redex()
 }
 
 // Seek moves to a step, or to the end if that comes first. To go back it runs the
@@ -132,7 +112,7 @@ func (s *Stepper) Seek(ctx context.Context, step uint64) error {
 	if step < s.Step() {
 		s.machine.Reset()
 		s.recorder.Reset()
-		s.due, s.done, s.lines, s.taken, s.log.heard = false, false, nil, nil, 0
+		s.redex, s.done, s.lines, s.taken, s.log.heard = reduce.Redex{}, false, nil, nil, 0
 	}
 	if step-s.Step() > watchedSteps {
 		return s.run(ctx, step)
@@ -143,7 +123,7 @@ func (s *Stepper) Seek(ctx context.Context, step uint64) error {
 // SeekUntil moves forward as Seek does, but stops early after a step at which
 // stop reports true.
 func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) error {
-	if !s.due {
+	if !s.due() {
 		if err := s.run(ctx, s.Step()); err != nil {
 			return err
 		}
@@ -162,9 +142,11 @@ func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) 
 // run goes on to a step at full speed.
 func (s *Stepper) run(ctx context.Context, step uint64) error {
 	for s.done = s.done || s.maxResults == 0; !s.done; {
-		before := s.Step()
-		state, err := s.machine.Step(ctx, step-before)
-		s.taken, s.due = nil, state == Paused && (err == nil || OutcomeOf(err) == StepLimit)
+		state, err := s.machine.Step(ctx, step-s.Step())
+		s.taken, s.redex = nil, reduce.Redex{}
+		if state == Paused && (err == nil || OutcomeOf(err) == StepLimit) {
+			s.redex = s.machine.engine.Redex()
+		}
 		if err != nil || state == Paused {
 			return err
 		}
@@ -198,7 +180,7 @@ func (s *Stepper) Walk(ctx context.Context, from, to uint64, visit func() error)
 func (s *Stepper) snapshot() *trace.Snapshot {
 	defer runtime.KeepAlive(s.machine)
 	if s.taken == nil {
-		s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex(), s.maxNodes), s.text[:0]
+		s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex, s.maxNodes), s.text[:0]
 	}
 	return s.taken
 }
@@ -218,7 +200,7 @@ func (s *Stepper) Text() (text []byte, start, end int) {
 // Redex is the text of the redex that is due, or "" if none is.
 func (s *Stepper) Redex() string {
 	text, start, end := s.Text()
-	if start == end && s.due {
+	if start == end && s.due() {
 		return string(s.snapshot().AppendRedex(nil))
 	}
 	return string(text[start:end])
@@ -250,7 +232,7 @@ func (s *Stepper) Stack() iter.Seq[Frame] {
 	const outlineNodes = 8
 	return func(yield func(Frame) bool) {
 		defer runtime.KeepAlive(s.machine)
-		for level := 0; s.due; level++ {
+		for level := 0; s.due(); level++ {
 			s.taken = nil
 			part := s.recorder.Frame(s.machine.engine, level, outlineNodes)
 			if part == nil || !yield(Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}) {
@@ -327,4 +309,19 @@ func (s *Stepper) RuleCounts(ctx context.Context) (map[Rule]uint64, error) {
 		}
 	}
 	return counts, nil
+}
+
+// Defines reports whether the program has a definition of that name, without its @.
+func (p *Program) Defines(name string) bool {
+	return slices.ContainsFunc(p.compiled.Tree.Defs, func(def parse.Def) bool { return def.Name == name })
+}
+
+// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
+// names of nodes.
+func ParseRule(name string) (rule Rule, ok bool) {
+	rule.Outer = name
+	if i := strings.LastIndexByte(name, '-'); i >= 0 {
+		rule = Rule{Outer: name[:i], Inner: name[i+1:]}
+	}
+	return rule, rule.IsWellFormed() && rule.String() == name
 }

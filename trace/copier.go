@@ -18,6 +18,7 @@ type copier struct {
 	words            []uint64 // words[0] is the term
 	bound            []binding
 	redex, redexCopy uint64
+	headCopy         uint64
 	elided           bool
 
 	copies table[ic32.Loc] // of the cells of variables, and of shared values
@@ -46,7 +47,7 @@ func (c *copier) copy(slot ic32.Loc, redex uint64, budget, near int) (fits bool)
 	c.words, c.bound, c.opened = append(c.words[:0], hole), c.bound[:0], c.opened[:0]
 	c.copies.reset()
 	c.binders.reset()
-	c.redex, c.redexCopy, c.elided, c.budget, c.near = redex, 0, false, budget, near
+	c.redex, c.redexCopy, c.headCopy, c.elided, c.budget, c.near = redex, 0, 0, false, budget, near
 	c.queue, c.urgent = c.queue[:0], c.urgent[:0]
 	c.enqueue(job{slot, 0, slot})
 	for next := 0; !c.elided || near > 0; {
@@ -117,8 +118,12 @@ func (c *copier) term(j job) uint64 {
 		return ic32.Make[uint64](ic32.Done, *c.copies.find(ic32.Val(t)))
 	}
 	copied := c.nodeCopy(t, j)
+	isHead := len(c.trail) > 0 && j.from == c.trail[0].Slot
+	if isHead {
+		c.headCopy = copied
+	}
 	// References to one definition are all the same word, but only one is the head.
-	if t == c.redex && copied != hole && (kind != ic32.Call || len(c.trail) > 0 && j.from == c.trail[0].Slot) {
+	if t == c.redex && copied != hole && (kind != ic32.Call || isHead) {
 		c.redexCopy = copied
 	}
 	return copied

@@ -7,6 +7,7 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/parse"
+	"github.com/ic/ic/reduce"
 )
 
 // origin is, for each side of a cell, 1 + the source's binder that it comes from,
@@ -31,6 +32,7 @@ type loan struct {
 type namer struct {
 	tree    *parse.Tree
 	stock   stock
+	stems   []*stem // by index in the tree's names
 	origins table[origin]
 	held    table[held]
 	taken   uint64 // the number of snapshots
@@ -39,15 +41,21 @@ type namer struct {
 	claims         map[loan]int // 1 + the index in returned of the first with that loan
 	wanting        []want
 
-	// copying is the cell of the lambda that the step after copyingAt copies, or 0.
-	copying   ic32.Loc
-	copyingAt uint64
+	due outlook
+}
+
+// outlook is the lambda that the next step copies or applies, if there is one.
+type outlook struct {
+	work    uint64
+	copied  ic32.Loc // in the heap
+	applied ic32.Loc // in the last snapshot
 }
 
 type lending struct {
 	loan
 	name *spelling
-	next int // as in claims
+	to   ic32.Loc // its cell in the snapshot
+	next int      // as in claims
 }
 
 // want is a variable of the snapshot in hand that has no name yet.
@@ -59,14 +67,16 @@ type want struct {
 }
 
 func newNamer(program *compile.Program) namer {
-	return namer{tree: program.Tree, stock: newStock(program.Tree.Names, program.Constants), claims: map[loan]int{}}
+	tree := program.Tree
+	return namer{tree: tree, stock: newStock(tree.Names, program.Constants), stems: make([]*stem, len(tree.Names)), claims: map[loan]int{}}
 }
 
 func (n *namer) reset() {
 	n.stock.reset()
+	clear(n.stems)
 	n.origins.reset()
 	n.held.reset()
-	n.lent, n.copying = nil, 0
+	n.lent, n.due = nil, outlook{}
 }
 
 func noteOrigins(origins *table[origin], cells []compile.NamedCell, base ic32.Loc) {
@@ -82,7 +92,7 @@ func (n *namer) built(template *compile.Template, base ic32.Loc) {
 }
 
 func (n *namer) collected(moved func(ic32.Loc) (ic32.Loc, bool)) {
-	n.copying = 0
+	n.due.copied = 0
 	n.origins.sift(func(loc ic32.Loc, _ origin) (ic32.Loc, bool) { return moved(loc) })
 	n.keepHeld(func(loc ic32.Loc, _ held) (ic32.Loc, bool) { return moved(loc) })
 }
@@ -99,24 +109,37 @@ func (n *namer) keepHeld(move func(ic32.Loc, held) (ic32.Loc, bool)) {
 	})
 }
 
-// expectCopy notes that DUP-LAM is due on a term.
-func (n *namer) expectCopy(lambda, work uint64) {
-	if ic32.KindOf(lambda) == ic32.Lam {
-		n.copying, n.copyingAt = ic32.Val(lambda), work
+// expect notes what the rule that is due will do to the lambda at the head.
+func (n *namer) expect(rule reduce.Rule, c *copier, work uint64) {
+	n.due = outlook{work: work}
+	if rule.Inner != "LAM" || len(c.trail) == 0 {
+		return
+	}
+	if head := c.resolve(c.trail[0].Term); rule.Outer == "DUP" && ic32.KindOf(head) == ic32.Lam {
+		n.due.copied = ic32.Val(head)
+	} else if rule.Outer == "APP" {
+		n.due.applied = ic32.Val(c.headCopy)
 	}
 }
 
-// followCopy passes a lambda's origin to its copies, just after DUP-LAM has
-// substituted its variable by a superposition of theirs.
-func (n *namer) followCopy(s *source, work uint64) {
-	if n.copying == 0 || work != n.copyingAt+1 {
+// follow acts on what was expected, if just that one rule has been applied since.
+func (n *namer) follow(s *source, work uint64) {
+	if work != n.due.work+1 {
 		return
 	}
-	binder, pair := n.origins.at(n.copying)[0], ic32.Val(s.at(n.copying))
-	for side := range ic32.Loc(2) {
-		n.origins.at(ic32.Val(s.at(pair + side)))[0] = min(binder, -binder)
+	// DUP-LAM has substituted the variable by a superposition of its two copies.
+	if cell := n.due.copied; cell != 0 {
+		binder, pair := n.origins.at(cell)[0], ic32.Val(s.at(cell))
+		for side := range ic32.Loc(2) {
+			n.origins.at(ic32.Val(s.at(pair + side)))[0] = min(binder, -binder)
+		}
 	}
-	n.copying = 0
+	for i := range n.lent {
+		if n.lent[i].to == n.due.applied {
+			n.lent[i].stem = nil // the variable is gone, and has no heir
+		}
+	}
+	n.due = outlook{}
 }
 
 // name fills names for the term that c has copied, which may be all there is.
@@ -174,20 +197,30 @@ func (n *namer) request(b binding, c *copier) {
 	}
 	for side, binder := range from[:sides] {
 		// A dup that has one binder for both sides stands for a repeated variable.
-		name, original := fallback, binder > 0 && from[0] != from[1]
-		if binder = max(binder, -binder); binder != 0 && n.tree.Binders[binder-1].Name >= 0 {
-			// The printer adds HVM4's subscripts.
-			name = strings.TrimSuffix(n.tree.Names[n.tree.Binders[binder-1].Name], "₀")
-		} else {
-			original = false
+		w := want{b, n.stemOf(max(binder, -binder)), ic32.Loc(side), binder > 0 && from[0] != from[1]}
+		if w.stem == nil {
+			w.stem, w.original = n.stock.stem(fallback), false
 		}
-		n.wanting = append(n.wanting, want{b, n.stock.stem(name), ic32.Loc(side), original})
+		n.wanting = append(n.wanting, w)
 	}
+}
+
+// stemOf is the stem of a binder, counted from 1, or nil if the source has no name for it.
+func (n *namer) stemOf(binder int32) *stem {
+	if binder == 0 || n.tree.Binders[binder-1].Name < 0 {
+		return nil
+	}
+	name := n.tree.Binders[binder-1].Name
+	if n.stems[name] == nil {
+		// The printer adds HVM4's subscripts.
+		n.stems[name] = n.stock.stem(strings.TrimSuffix(n.tree.Names[name], "₀"))
+	}
+	return n.stems[name]
 }
 
 // reclaim gives each wanting variable the first returned name with the same key.
 func (n *namer) reclaim(names [][2]string, c *copier, key func(loan) loan) {
-	if len(n.returned) == 0 {
+	if len(n.returned) == 0 || len(n.wanting) == 0 {
 		return
 	}
 	clear(n.claims)
@@ -214,7 +247,7 @@ func (n *namer) grant(names [][2]string, c *copier, w want, name *spelling) {
 		h := n.held.at(loc)
 		h.names[w.side], h.seen = name, n.taken
 	} else {
-		n.lent = append(n.lent, lending{loan: loan{w.stem, w.home}, name: name})
+		n.lent = append(n.lent, lending{loan: loan{w.stem, w.home}, name: name, to: w.to})
 	}
 }
 

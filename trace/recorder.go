@@ -52,7 +52,7 @@ func (r *Recorder) Reset() {
 func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, budget int) *Snapshot {
 	c, root := &r.copier, run.RootSlot()
 	c.open(run, budget)
-	r.namer.followCopy(&c.source, run.Work())
+	r.namer.follow(&c.source, run.Work())
 	anchor := root
 	if len(c.trail) >= budget || !c.copy(root, redex.Term, budget, 0) {
 		if len(c.trail) > 0 {
@@ -60,9 +60,7 @@ func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, budget int) *Sna
 		}
 		c.copy(anchor, redex.Term, budget/4, surroundings+1)
 	}
-	if redex.Rule == (reduce.Rule{Outer: "DUP", Inner: "LAM"}) {
-		r.namer.expectCopy(c.resolve(c.trail[0].Term), run.Work())
-	}
+	r.namer.expect(redex.Rule, c, run.Work())
 	return r.finish(run, redex.Rule, anchor != root)
 }
 

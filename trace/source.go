@@ -12,8 +12,7 @@ const (
 	variables ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | floaters
 	floaters  ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
 	closures  ic32.Kinds = 1<<ic32.Clo | 1<<ic32.Half
-	// leaves have nothing inside them, so to repeat one loses no sharing.
-	leaves ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any
+	leaves    ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any
 )
 
 // source reads a run's heap as if its term were in one piece. Past the heap's
@@ -61,7 +60,7 @@ func (s *source) at(loc ic32.Loc) uint64 {
 	return s.heap.At(loc)
 }
 
-// resolve is [heap.View.Resolve], and also looks into a Cell that holds a leaf.
+// resolve is [heap.View.Resolve], and also looks into a Cell that need not show.
 func (s *source) resolve(t uint64) uint64 {
 	var cell uint64
 	for {
@@ -84,11 +83,18 @@ func (s *source) resolve(t uint64) uint64 {
 		case ic32.CtrShared, ic32.CloShared:
 			t = ic32.MakeExt(kind-1, ic32.Ext(t), ic32.Val(t))
 		}
-		if kind := ic32.KindOf(t); cell != 0 && !leaves.Has(kind) && kind != ic32.Cell {
+		if cell != 0 && !losesNoSharing(t) {
 			return cell
 		}
 		return t
 	}
+}
+
+// losesNoSharing reports whether a term can be shown at each of its uses without
+// seeming to repeat any work.
+func losesNoSharing(t uint64) bool {
+	kind := ic32.KindOf(t)
+	return leaves.Has(kind) || kind == ic32.Cell || kind == ic32.Clo && ic32.Val(t) == 0
 }
 
 // substitute follows the substitution in a cell, and any that it leads straight to.
