@@ -39,13 +39,15 @@ type Heap[W ic32.Word] struct {
 	Shapes []ic32.Shape
 
 	space, spare, stack region[W]
-	collectAt           int // the value of Next that calls for a collection
+	collectAt           int      // the value of Next that calls for a collection
+	survivors           ic32.Loc // of the last one
 	faults              prefaulter
 	peakWords           ic32.Loc
 	peakBytes           int64
 }
 
-// Roots passes every term that the reducer holds through [Collector.Keep].
+// Roots passes every term that the reducer holds through [Collector.Keep], and
+// then calls [Collector.Finish].
 type Roots[From, To ic32.Word] func(*Collector[From, To])
 
 // SetMaxBytes changes MaxBytes, from the next step on.
@@ -119,7 +121,8 @@ func (h *Heap[W]) Close() {
 func (h *Heap[W]) Refill(roots Roots[W, W]) error {
 	h.notePeak(0)
 	if h.collectAt == 0 {
-		h.collectAt = int(h.Next+h.Slack) + nurseryBytes()/WordBytes[W]()
+		h.survivors = h.Next + h.Slack
+		h.collectAt = int(h.survivors) + nurseryBytes()/WordBytes[W]()
 	}
 	if int(h.Next) < h.collectAt && h.fit() == nil {
 		return nil
@@ -143,7 +146,7 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	roots(collector)
 	h.notePeak(collector.next)
 	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
-	h.planCollection(int(collector.next), int(h.Next))
+	h.planCollection(collector.next, h.Next)
 	h.Next = collector.next
 	return nil
 }
@@ -170,7 +173,7 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 	narrow.notePeak(2 * collector.next)
 	wide.peakWords, wide.peakBytes = narrow.peakWords, narrow.peakBytes
 	wide.Next = collector.next
-	wide.planCollection(int(wide.Next), int(narrow.Next))
+	wide.planCollection(wide.Next, narrow.Next)
 	narrow.Close()
 	return nil
 }
@@ -181,17 +184,17 @@ func nurseryBytes() int { return min(max(cpuid.CPU.Cache.L2/2, 256<<10), 2<<20) 
 
 // planCollection decides when to collect next. Copying a word costs several
 // times what making it did, so a collection must be paid for by many new words
-// for each survivor: very many while that takes little memory.
-func (h *Heap[W]) planCollection(live, before int) {
-	const generousBytes = 96 << 20
-	word := WordBytes[W]()
-	cost := int64(live) + int64(h.Top)
-	factor := int64(16)
-	if live > before/8 {
-		factor = 256
+// for each survivor, as long as that takes little memory. While much of what is
+// new survives, collecting frees too little to be worth it at any size.
+func (h *Heap[W]) planCollection(live, before ic32.Loc) {
+	megabyte := int64(1 << 20 / WordBytes[W]())
+	cost := int64(live-h.Static) + int64(h.Top)
+	gap := max(min(16*cost, 64*megabyte), 2*cost)
+	if 4*(int64(live)-int64(h.survivors)) > int64(before)-int64(h.survivors) {
+		gap = max(min(512*cost, 192*megabyte), 16*cost)
 	}
-	gap := max(min(cost*factor, int64(generousBytes/word)), 2*cost, int64(nurseryBytes()/word))
-	h.collectAt = int(min(int64(live)+gap, math.MaxInt/16))
+	gap = max(gap, int64(nurseryBytes()/WordBytes[W]()))
+	h.survivors, h.collectAt = live, int(min(int64(live)+gap, math.MaxInt/16))
 }
 
 // fit sizes the space and the stack for what they hold, within MaxBytes, and
@@ -202,9 +205,12 @@ func (h *Heap[W]) fit() error {
 	// A space that is nearly all live would be collected again and again.
 	leastSpace := next + int(h.Slack) + least
 	if next >= int(h.Limit) {
-		leastSpace += next / 8
+		leastSpace += (next + top) / 8
 	}
 	leastStack := top + int(h.StackSlack) + least
+	if top >= int(h.StackLimit) {
+		leastStack += top / 8
+	}
 	space, stack := max(h.collectAt+int(h.Slack), leastSpace), len(h.stack.words)
 	if small := sliceBytes / word; leastSpace < small {
 		space = min(space, 4*leastSpace, small)

@@ -5,6 +5,9 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
+// plainNodes are the values that dups most often copy word by word.
+const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
+
 // exec alternates between compiled code and the rules, until the head is stuck
 // or at the foot of the spine, or fuel or room runs out.
 func (x *extended) exec() Status {
@@ -13,15 +16,21 @@ func (x *extended) exec() Status {
 		stop, at := x.run(resume)
 		switch resume = nil; stop {
 		case atValue:
-			t, top := x.head, x.Top
-			if frame := x.Stack[top-1]; frame == holeWord {
+			status := running
+			switch t, frame := x.head, x.Stack[x.Top-1]; {
+			case frame == holeWord:
 				return running
-			} else if !isCoreRule(frame, t) {
-				if status := x.interact(frame, t); status != running {
-					return status
-				}
-			} else if x.core(); x.fuel == 0 {
-				return running
+			case ic32.IsDup(frame) && plainNodes.Holds(t):
+				status = x.dupNode(frame, t)
+			case !isCoreRule(frame, t):
+				status = x.interact(frame, t)
+			case x.fuel == 0:
+				return Paused
+			default:
+				x.core()
+			}
+			if status != running {
+				return status
 			}
 		case atOther:
 			t, frame := x.head, x.Stack[x.Top-1]

@@ -39,6 +39,7 @@ func keepRoots[From, To ic32.Word](c *heap.Collector[From, To], from *Reducer[Fr
 	c.KeepAll(to.Stack[:from.Top], from.Stack[:from.Top])
 	c.KeepAll(to.Held, from.Held)
 	c.KeepAll(to.floating, from.floating)
+	c.Finish()
 	if from.Collected != nil {
 		from.Collected(c.Moved)
 	}

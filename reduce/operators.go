@@ -31,8 +31,8 @@ func (x *extended) operate(frame, t uint64) Status {
 		return x.stick(t)
 	case operator <= ic32.Ge && frame&swappedBit == 0:
 		return x.swap(frame, t)
-	case operator <= ic32.Ge && x.fuel > 0: // for run
-		return running
+	case operator <= ic32.Ge:
+		return x.leaveToRun()
 	case !x.Spend():
 		return Paused
 	case (uint32(t) == 0) == (operator == ic32.And):
@@ -76,9 +76,6 @@ func (x *extended) equal(a, b uint64) uint64 {
 		x.freshNames++
 		name := ic32.MakeExt(ic32.Name, ic32.Fresh, ic32.Loc(x.freshNames))
 		return x.operation(ic32.Equal, x.app(a, name), x.app(b, name))
-	case x.isNeutralApplication(a) && x.isNeutralApplication(b):
-		partsA, partsB := x.application(a), x.application(b)
-		return x.equalWords(partsA[:], partsB[:])
 	case kindA == ic32.Mat && kindB == ic32.Mat:
 		shapeA, shapeB := &x.Shapes[ic32.Ext(a)], &x.Shapes[ic32.Ext(b)]
 		if shapeA.Size == shapeB.Size && slices.Equal(shapeA.Patterns, shapeB.Patterns) {
@@ -94,6 +91,9 @@ func (x *extended) equal(a, b uint64) uint64 {
 			return inc(x.operation(ic32.And, x.equalWords(fieldsA[:1], fieldsB[:1]), tails))
 		}
 		return x.equalWords(fieldsA, fieldsB)
+	case !values.Has(kindA) && x.isNeutralApplication(a) && x.isNeutralApplication(b):
+		partsA, partsB := x.application(a), x.application(b)
+		return x.equalWords(partsA[:], partsB[:])
 	}
 	return number(ic32.Truth(a == b && x.isAtomic(a)))
 }

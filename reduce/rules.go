@@ -3,6 +3,7 @@ package reduce
 import (
 	"fmt"
 
+	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 )
 
@@ -27,8 +28,10 @@ func (x *extended) interact(frame, t uint64) Status {
 	case outer == ic32.Unfold && inner == ic32.Sup && x.hasNumber(t, 8):
 		// The switch has fired on some side, and its own dups sort the sides out.
 		return x.takeLabel(frame, 0)
-	case inner == ic32.Era, inner == ic32.Sup, inner == ic32.Inc:
-		return x.passThrough(frame, t)
+	case inner == ic32.Sup:
+		return x.distribute(frame, t)
+	case inner == ic32.Era, inner == ic32.Inc:
+		return x.leaveToRun()
 	case inner == ic32.Red && (outer == ic32.Case || isNumeric(frame) || isSecondPhase(frame, ic32.RedApp)):
 		// A strict position has no use for the name of a ~>.
 		return x.rewrite(func() { x.head = x.Words[ic32.Val(t)+1] })
@@ -58,6 +61,14 @@ func (x *extended) rewrite(rule func()) Status {
 		return Paused
 	}
 	rule()
+	return running
+}
+
+// leaveToRun is for a rule that is run's, once there is fuel.
+func (x *extended) leaveToRun() Status {
+	if x.fuel == 0 {
+		return Paused
+	}
 	return running
 }
 
@@ -95,33 +106,34 @@ func (x *extended) dupNode(frame, t uint64) Status {
 	return running
 }
 
-// passThrough is the three rules that every eliminator E has:
+// distribute passes a superposition through any eliminator E. Erasures and
+// priorities pass through in run.
 //
-//	E(*, b)          E(↑a, b)          E(&L{a0,a1}, b)
-//	------- E-ERA    -------- E-INC    --------------- E-SUP
-//	*                ↑E(a, b)          ! &L{b0,b1} = b; &L{E(a0,b0), E(a1,b1)}
-func (x *extended) passThrough(frame, t uint64) Status {
+//	E(&L{a0,a1}, b)
+//	--------------- E-SUP
+//	! &L{b0,b1} = b; &L{E(a0,b0), E(a1,b1)}
+func (x *extended) distribute(frame, t uint64) Status {
 	if !x.Spend() {
 		return Paused
 	}
-	node, inside := x.words(frame), x.words(t)
-	switch ic32.KindOf(t) {
-	case ic32.Inc:
-		node[0], inside[0] = inside[0], frame
-	case ic32.Sup:
-		other := x.Node(ic32.Head(frame), node...)
-		twin, label := x.Words[ic32.Val(other):], ic32.Label(t)
-		for i := 1; i < len(node); i++ {
-			// Rules look into a match, or a constructor being filled, without reducing it.
-			if outer := ic32.KindOf(frame); outer == ic32.Case || outer == ic32.Prim ||
-				i == 2 && isSecondPhase(frame, ic32.RedApp) {
-				node[i], twin[i] = x.splitNode(label, node[i])
-			} else {
-				node[i], twin[i] = x.split(label, node[i])
-			}
+	mem, label, kind := heap.MemOf(x.Words), ic32.Label(t), ic32.PlainKind(frame)
+	node, pair, size := ic32.Val(frame), ic32.Val(t), x.size(frame)
+	other := x.Alloc(size)
+	for i := ic32.Loc(1); i < size; i++ {
+		var left, right uint64
+		// Rules look into a match, or a constructor being filled, without reducing it.
+		if kind == ic32.Case || kind == ic32.Prim || i == 2 && isSecondPhase(frame, ic32.RedApp) {
+			left, right = x.splitNode(label, mem.At(node+i))
+		} else {
+			left, right = x.split(label, mem.At(node+i))
 		}
-		node[0], twin[0], inside[0], inside[1] = inside[0], inside[1], frame, other
+		mem.Set(node+i, left)
+		mem.Set(other+i, right)
 	}
+	mem.Set(node, mem.At(pair))
+	mem.Set(other, mem.At(pair+1))
+	mem.Set(pair, frame)
+	mem.Set(pair+1, ic32.Head(frame)|uint64(other))
 	return x.give(t)
 }
 

@@ -102,15 +102,26 @@ give: // a value, to the top frame
 		goto leave
 	}
 	if frame := spine.At(top - 1); frame < sideBit {
-		switch ic32.PlainKind(frame) {
-		case ic32.Ret:
+		switch kind := ic32.PlainKind(frame); {
+		case kind == ic32.Ret:
 			top, in = top-1-ic32.Loc(ic32.Ext(frame)), x.tables.Instrs[ic32.Val(frame)]
 			spine.Set(top+ic32.Loc(in.Result), t)
 			goto execute
+		// E(*, b)          E(↑a, b)
+		// ------- E-ERA    -------- E-INC, for any eliminator E
+		// *                ↑E(a, b)
+		case (t == eraWord || ic32.Tag(t) == uint64(ic32.Inc)) && ic32.Eliminators.Has(kind) && x.fuel > 0:
+			if t != eraWord {
+				mem.Set(ic32.Val(frame), mem.At(ic32.Val(t)))
+				mem.Set(ic32.Val(t), frame)
+			}
+			x.fuel--
+			top--
+			goto give
 		// a + b
 		// ----- OP2-NUM
 		// a+b
-		case ic32.Op:
+		case kind == ic32.Op:
 			if operator = ic32.OperatorOf(frame); operator > ic32.Ge || !isNumber(t) || x.fuel == 0 {
 				break
 			}
@@ -124,7 +135,7 @@ give: // a value, to the top frame
 			x.fuel--
 			top, in, t, right = top-1, nil, other, uint32(t)
 			goto arithmetic
-		case ic32.Cell:
+		case kind == ic32.Cell:
 			if t < sideBit && (ic32.PlainKind(t) == ic32.Ctr || ic32.PlainKind(t) == ic32.Clo) {
 				for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {
 					mem.Set(ic32.Val(t)+i, x.inCell(mem, mem.At(ic32.Val(t)+i)))

@@ -52,7 +52,15 @@ func (x *extended) resolve(t uint64) uint64 {
 
 // words is the node that t points to.
 func (x *extended) words(t uint64) []uint64 {
-	return x.Words[ic32.Val(t):][:ic32.Size(t, x.Shapes)]
+	return x.Words[ic32.Val(t):][:x.size(t)]
+}
+
+// size is ic32.Size, small enough to inline.
+func (x *extended) size(t uint64) ic32.Loc {
+	if ic32.Shaped.Holds(t) {
+		return ic32.Loc(x.Shapes[t>>37].Size)
+	}
+	return ic32.KindOf(t).FixedSize()
 }
 
 func (x *extended) app(function, argument uint64) uint64 { return x.Node(appHead, function, argument) }
@@ -133,22 +141,27 @@ func (x *extended) split(label uint32, t uint64) (left, right uint64) {
 //	------------------ DUP-CTR, DUP-MAT, DUP-APP, …
 //	x <- T{a0,b0}; y <- T{a1,b1}; ! &L{a0,a1} = a; ! &L{b0,b1} = b
 func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
-	if x.isAtomic(t) || ic32.Size(t, x.Shapes) == 0 {
+	size := x.size(t)
+	if size == 0 || x.isAtomic(t) {
 		return t, t
 	}
-	if sharedNodes.Has(ic32.KindOf(t)) {
+	if sharedNodes.Holds(t) {
 		t = x.thaw(t)
 	}
-	words := x.words(t)
-	other := x.Alloc(ic32.Loc(len(words)))
-	for i, word := range words {
-		word = x.resolve(word)
+	mem, node, other := heap.MemOf(x.Words), ic32.Val(t), x.Next
+	next, dup := other+size, ic32.MakeLabelled[uint64](ic32.Dup0, label, 0)
+	for i := range size {
+		word := x.resolve(mem.At(node + i))
 		twin := word
 		if !x.isAtomic(word) {
-			word, twin = x.Dup(label, word)
+			mem.Set(next, word)
+			word, twin = dup|uint64(next), dup|sideBit|uint64(next)
+			next++
 		}
-		words[i], x.Words[other+ic32.Loc(i)] = word, twin
+		mem.Set(node+i, word)
+		mem.Set(other+i, twin)
 	}
+	x.Next = next
 	return t, ic32.Head(t) | uint64(other)
 }
 
