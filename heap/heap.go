@@ -41,6 +41,7 @@ type Heap[W ic32.Word] struct {
 	space, spare, stack region[W]
 	collectAt           int      // the value of Next that calls for a collection
 	survivors           ic32.Loc // of the last one
+	collected           bool
 	faults              prefaulter
 	peakWords           ic32.Loc
 	peakBytes           int64
@@ -105,7 +106,7 @@ func (h *Heap[W]) notePeak(copied ic32.Loc) {
 // Clear frees every node and empties the stack, but keeps the memory.
 func (h *Heap[W]) Clear() {
 	h.Static, h.Next, h.Top, h.Limit, h.collectAt = 1, 1, 0, 0, 0
-	h.peakWords, h.peakBytes = 0, 0
+	h.peakWords, h.peakBytes, h.collected = 0, 0, false
 }
 
 // Close returns the memory to the system.
@@ -194,6 +195,7 @@ func (h *Heap[W]) planCollection(live, before ic32.Loc) {
 		gap = max(min(512*cost, 192*megabyte), 16*cost)
 	}
 	gap = max(gap, int64(nurseryBytes()/WordBytes[W]()))
+	h.collected = true
 	h.survivors, h.collectAt = live, int(min(int64(live)+gap, math.MaxInt/16))
 }
 
@@ -237,7 +239,7 @@ func (h *Heap[W]) fit() error {
 	if space = min(space, most); space < leastSpace {
 		return ErrFull
 	}
-	if have := len(h.space.words); space < have && have <= most && have < max(4*space, 128<<20/word) {
+	if have := len(h.space.words); space < have && have <= most && (!h.collected || have < max(4*space, 128<<20/word)) {
 		space = have
 	}
 	if len(h.spare.words) > space {
