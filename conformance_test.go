@@ -124,7 +124,7 @@ func TestEdgeCases(t *testing.T) {
 			}
 			require.NoError(t, err)
 			eachWay(t, func(t *testing.T, w way) {
-				if options.MaxMemory != 0 && w.between != nil {
+				if options.MaxMemory != 0 && (w.between != nil || w.threads) {
 					t.Skip("it takes millions of steps to fill the heap")
 				}
 				got := w.run(program, options, first)

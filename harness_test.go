@@ -24,7 +24,10 @@ type way struct {
 	// ruleByRule ways count the interactions of a definition differently.
 	ruleByRule bool
 	options    func(ic.Options) ic.Options
-	// between, if set, runs after every interaction.
+	// threads count the interactions of a definition differently from run to run.
+	threads bool
+	// between, if set, runs after every interaction, or every stride of them.
+	stride  uint64
 	between func(m *ic.Machine, chance *rand.Rand) error
 }
 
@@ -37,6 +40,11 @@ var (
 		{name: "wide", options: ic.Options.StartWide},
 		{name: "collecting", between: collect},
 		{name: "stepwise and collecting", ruleByRule: true, options: ruleByRule, between: collect},
+		{name: "2 threads", threads: true, options: sharing(2, 1)},
+		{name: "4 threads, collecting", threads: true, options: sharing(4, 2), between: collect, stride: 23},
+		{name: "16 threads, stepwise", threads: true, ruleByRule: true, options: func(options ic.Options) ic.Options {
+			return ruleByRule(options).ShareEagerly(16, 3)
+		}},
 		{name: "widening", between: func(m *ic.Machine, chance *rand.Rand) error {
 			if chance.IntN(8) == 0 {
 				return m.Widen()
@@ -49,6 +57,10 @@ var (
 func ruleByRule(options ic.Options) ic.Options {
 	options.Stepwise = true
 	return options
+}
+
+func sharing(threads int, turn uint64) func(ic.Options) ic.Options {
+	return func(options ic.Options) ic.Options { return options.ShareEagerly(threads, turn) }
 }
 
 // collect spares long runs most of their collections, which would be quadratic.
@@ -69,7 +81,7 @@ func (w way) run(program *ic.Program, options ic.Options, first int) (o outcome)
 	defer m.Close()
 	count, chance := uint64(ic.NoStepLimit), rand.New(rand.NewPCG(1, uint64(first)))
 	if w.between != nil {
-		count = 1
+		count = max(w.stride, 1)
 	}
 	for results := 0; first == 0 || results < first; {
 		state, err := m.Step(context.Background(), count)

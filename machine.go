@@ -51,7 +51,9 @@ type Options struct {
 	// Progress is called every few milliseconds of a run, on the goroutine that runs it.
 	Progress func(Stats)
 
-	wide bool // start on IC64, for tests
+	// For tests:
+	wide bool // start on IC64
+	pace engine.Pace
 }
 
 // Cores is the number of physical cores that this process may use.
@@ -77,8 +79,8 @@ type Machine struct {
 	options  Options
 	maxSteps uint64
 	elapsed  time.Duration
-	polled   uint64 // the work at which Progress was last called
-	failure  error  // one that going on cannot mend
+	polled   time.Duration // the time at which Progress was last called
+	failure  error         // one that going on cannot mend
 	cleanup  runtime.Cleanup
 
 	// moves counts the times that the heap may have changed, which ends a Term.
@@ -97,6 +99,7 @@ func (p *Program) NewMachine(options Options) *Machine {
 func (p *Program) newMachine(options Options, config engine.Config) *Machine {
 	config.Goal, config.Arguments, config.MaxBytes = options.Goal, options.Args, options.MaxMemory
 	config.Log, config.Hosts, config.Stepwise, config.Wide = options.Log, p.hosts, options.Stepwise, options.wide
+	config.Threads, config.Pace = options.Threads, options.pace
 	m := &Machine{engine: engine.New(p.compiled, config), options: options, maxSteps: options.MaxSteps}
 	if m.maxSteps == 0 {
 		m.maxSteps = NoStepLimit
@@ -127,7 +130,7 @@ func (m *Machine) Reset() {
 func (m *Machine) SetMaxSteps(steps uint64) { m.maxSteps = steps }
 
 // SetMaxMemory changes [Options.MaxMemory].
-func (m *Machine) SetMaxMemory(bytes int64) { m.engine.SetMaxBytes(bytes) }
+func (m *Machine) SetMaxMemory(bytes int64) { m.engine.SetMemoryLimit(bytes) }
 
 // Stats is what the run has taken so far.
 func (m *Machine) Stats() Stats {
@@ -180,7 +183,7 @@ type Rule = reduce.Rule
 // count of 0 it finds the next rule.
 func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 	// pollEvery interactions take a few milliseconds.
-	const pollEvery = 1 << 19
+	const pollEvery, progressEvery = 1 << 19, 2 * time.Millisecond
 	if m.failure != nil {
 		return Ended, m.failure
 	}
@@ -188,6 +191,7 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 	since, work := time.Now(), m.engine.Work()
 	defer func() { m.elapsed += time.Since(since) }()
 	target := work + min(count, NoStepLimit-work)
+	m.engine.MaxWork = min(target, m.maxSteps)
 	for {
 		if err := ctx.Err(); err != nil {
 			return Paused, m.stop(err)
@@ -204,8 +208,12 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 		case state == Paused && work >= m.maxSteps:
 			return state, m.stop(errSteps)
 		}
-		if m.options.Progress != nil && work-m.polled >= pollEvery {
-			m.elapsed, since, m.polled = m.elapsed+time.Since(since), time.Now(), work
+		if m.options.Progress == nil {
+			continue
+		}
+		if now := time.Now(); m.elapsed+now.Sub(since) >= m.polled+progressEvery {
+			m.elapsed, since = m.elapsed+now.Sub(since), now
+			m.polled = m.elapsed
 			m.options.Progress(m.Stats())
 		}
 	}

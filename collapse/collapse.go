@@ -31,8 +31,18 @@ const (
 
 // Collapser enumerates the results of a term.
 type Collapser struct {
-	r      *reduce.Reducer[uint64]
-	filled uint64 // a bit for each key whose queue is not empty
+	// Borrowed gives the outcome of the next branch of a loan, if it is ready.
+	Borrowed func(loan uint32) (outcome Outcome, ready bool)
+	// Report, if set, takes the outcome of every branch in place of Next's caller.
+	Report func(Outcome)
+	// Yield makes Next return once the branch in hand is finished.
+	Yield bool
+	// Waited says that some branch has been stuck on a variable.
+	Waited bool
+
+	reported uint64 // the work up to the last Report
+	r        *reduce.Reducer[uint64]
+	filled   uint64 // a bit for each key whose queue is not empty
 
 	// The branch in hand is the foot of the reducer's path.
 	key, entryKey int
@@ -56,23 +66,28 @@ const (
 	normalizing
 	descending
 	ascending
+	borrowed
 )
 
 // New starts to collapse the program in a reducer. Unless it is to keep the
 // tree, the reducer lets go of each result after it has been seen.
 func New(r *reduce.Reducer[uint64], keepTree bool) *Collapser {
-	c := &Collapser{r: r}
+	c := newEmpty(r)
+	c.push(0, r.Root, 0, false)
+	if !keepTree {
+		r.Root = era
+	}
+	return c
+}
+
+func newEmpty(r *reduce.Reducer[uint64]) *Collapser {
 	r.Freeze, r.CopyStuck, r.StopAtBranch = true, true, false
 	r.Aim(era, 0)
 	r.Held = make([]uint64, rootCount)
 	for i := range r.Held {
 		r.Held[i] = era
 	}
-	c.push(0, r.Root, 0, false)
-	if !keepTree {
-		r.Root = era
-	}
-	return c
+	return &Collapser{r: r}
 }
 
 // Next works towards the next result. When the status is Finished, found says
@@ -93,6 +108,9 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		parent, child := r.Parent()
 		r.Ascend()
 		c.phase = idle
+		if c.Report != nil && !c.Waited && !c.report(t) {
+			return 0, false, reduce.Failed
+		}
 		switch kind := ic32.KindOf(t); {
 		case kind == ic32.Era:
 		case kind == ic32.Sup:
@@ -100,8 +118,11 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		case c.waiting || c.holding:
 			c.holding = true
 			c.push(held, parent, child, false)
-		default:
+		case c.Report == nil:
 			return t, true, reduce.Finished
+		}
+		if c.Yield {
+			return 0, false, reduce.Yielded
 		}
 	}
 }
@@ -136,7 +157,9 @@ func (c *Collapser) nextBranch() bool {
 		c.phase, r.Freeze, c.child = normalizing, false, child
 	} else {
 		r.Descend(r.Held[inHand], child)
-		c.phase = descending
+		if c.phase = descending; isLoan(*r.Focus()) {
+			c.phase = borrowed
+		}
 	}
 	return true
 }

@@ -10,6 +10,9 @@ import (
 func (c *Collapser) walk() reduce.Status {
 	r := c.r
 	c.redex = reduce.Redex{}
+	if c.phase == borrowed {
+		return c.takeOutcome()
+	}
 	if c.phase == normalizing {
 		if status := r.Normalize(); status != reduce.Finished {
 			return status
@@ -76,7 +79,7 @@ func (c *Collapser) enter(focus *uint64) bool {
 		}
 	case r.Stuck == reduce.Flexible:
 		if !c.waiting {
-			c.waiting, c.sinceWaiting = true, c.progress()
+			c.Waited, c.waiting, c.sinceWaiting = true, true, c.progress()
 		}
 		c.phase = ascending
 	case kind == ic32.Sup, r.Children(t) == 0:

@@ -93,6 +93,7 @@ func (g *generator) onNumber(id parse.NodeID, arguments []value) {
 	case operator == ic32.Or:
 		zero, other = second, give(1)
 	default:
+		cases.Forks = !operands[0].repeated
 		other = func() { g.apply(g.arithmetic(id, []value{operands[0], g.force(operands[1])}), arguments) }
 	}
 	if zero != nil {

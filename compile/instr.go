@@ -107,6 +107,9 @@ type Cases struct {
 	// Rules is for everything else. It builds the node that the ordinary rules
 	// then reduce.
 	Rules *Instr
+	// Forks says that the Subject is the left operand of arithmetic, and that the
+	// right one does not need it.
+	Forks bool
 }
 
 // Case is one pattern of a Match.

@@ -19,7 +19,13 @@ type Collector[From, To ic32.Word] struct {
 	// variables are the new words that still point at a lambda in the old space.
 	variables []uint32
 	touched   From
-	root      [1]To
+	// orphans counts the variables whose lambda was not reached.
+	orphans int
+	// A collector with a limit gives up past it, and keeps a journal of the nodes
+	// that it copies, so that the old space can be restored.
+	limit   ic32.Loc
+	journal []Original
+	root    [1]To
 }
 
 func newCollector[From, To ic32.Word](from []From, to []To, shapes []ic32.Shape, static ic32.Loc) *Collector[From, To] {
@@ -37,19 +43,21 @@ func (c *Collector[From, To]) Keep(root From) To {
 
 // KeepAll is Keep for each of roots, into kept.
 func (c *Collector[From, To]) KeepAll(kept []To, roots []From) {
-	for first := 0; first < len(roots); first += batch {
+	for first := 0; first < len(roots) && !c.overLimit(); first += batch {
 		last, scanned := min(first+batch, len(roots)), c.next
 		for i := first; i < last; i++ {
 			kept[i] = ic32.Convert[To](roots[i])
 		}
 		c.scan(MemOf(kept), ic32.Loc(first), ic32.Loc(last), true)
-		for scanned < c.next {
+		for scanned < c.next && !c.overLimit() {
 			end := min(scanned+batch, c.next)
 			c.scan(c.to, scanned, end, false)
 			scanned = end
 		}
 	}
 }
+
+func (c *Collector[From, To]) overLimit() bool { return c.limit != 0 && c.next > c.limit }
 
 // Finish must follow the last root.
 func (c *Collector[From, To]) Finish() {
@@ -59,10 +67,18 @@ func (c *Collector[From, To]) Finish() {
 		if !moved {
 			loc = c.next
 			c.to.Set(loc, ic32.Make[To](ic32.Era, 0))
+			c.note(ic32.Var, ic32.Val(variable), loc)
+			c.orphans++
 			c.from.Set(ic32.Val(variable), ic32.SubBit[From]()|ic32.Make[From](ic32.Era, loc))
 			c.next++
 		}
 		c.to.Set(ic32.Loc(at), ic32.Head(variable)|To(loc))
+	}
+}
+
+func (c *Collector[From, To]) note(kind ic32.Kind, loc, copied ic32.Loc) {
+	if c.limit != 0 {
+		c.journal = append(c.journal, Original{kind, loc, copied - c.static, uint64(c.from.At(loc))})
 	}
 }
 
@@ -122,6 +138,9 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 		}
 		words.Set(at, ic32.Head(t)|To(next)|sub)
 		to.Set(next, ic32.Convert[To](first))
+		if c.limit != 0 {
+			c.note(kind, loc, next)
+		}
 		from.Set(loc, forward|From(next))
 		for i := ic32.Loc(1); i < size; i++ {
 			to.Set(next+i, ic32.Convert[To](from.At(loc+i)))

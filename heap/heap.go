@@ -35,6 +35,8 @@ type Heap[W ic32.Word] struct {
 	Top, StackLimit, StackSlack ic32.Loc
 	// MaxBytes bounds all memory together; 0 is half of what the host allows.
 	MaxBytes int64
+	// Unbound is how many variables the last collection found without their lambda.
+	Unbound int
 	// Shapes gives the collector the sizes of nodes.
 	Shapes []ic32.Shape
 
@@ -52,7 +54,11 @@ type Heap[W ic32.Word] struct {
 type Roots[From, To ic32.Word] func(*Collector[From, To])
 
 // SetMaxBytes changes MaxBytes, from the next step on.
-func (h *Heap[W]) SetMaxBytes(bytes int64) { h.MaxBytes, h.Limit = bytes, 0 }
+func (h *Heap[W]) SetMaxBytes(bytes int64) {
+	if h.MaxBytes = bytes; bytes != 0 && bytes < h.Bytes() {
+		h.Limit = 0
+	}
+}
 
 // Low reports whether it is time to call Refill.
 func (h *Heap[W]) Low() bool { return h.Next >= h.Limit || h.Top >= h.StackLimit }
@@ -140,16 +146,30 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	if len(h.space.words) == 0 {
 		return nil
 	}
-	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {
+	collector := h.collector()
+	if collector == nil {
 		return ErrFull
 	}
-	collector := newCollector(h.space.words, h.spare.words, h.Shapes, h.Static)
 	roots(collector)
+	h.Unbound = collector.orphans
 	h.notePeak(collector.next)
 	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
 	h.planCollection(collector.next, h.Next)
 	h.Next = collector.next
 	return nil
+}
+
+// collector is nil if the system refuses the spare space.
+func (h *Heap[W]) collector() *Collector[W, W] {
+	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {
+		return nil
+	}
+	return newCollector(h.space.words, h.spare.words, h.Shapes, h.Static)
+}
+
+// Bytes is the most memory that the heap may touch before it is next refilled.
+func (h *Heap[W]) Bytes() int64 {
+	return int64(2*len(h.space.words)+len(h.stack.words)) * int64(WordBytes[W]())
 }
 
 // Widen moves the live terms of narrow to wide, an empty heap, and closes
@@ -178,6 +198,9 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 	narrow.Close()
 	return nil
 }
+
+// DefaultMaxBytes is half of what the host allows.
+func DefaultMaxBytes() int64 { return host.Memory() / 2 }
 
 // nurseryBytes is how much a run with few live terms allocates between
 // collections: little enough to stay in the core's own cache.
@@ -226,7 +249,7 @@ func (h *Heap[W]) fit() error {
 		return ErrNarrow
 	}
 	if h.MaxBytes == 0 && max(space, stack)*word > sliceBytes {
-		h.MaxBytes = host.Memory() / 2
+		h.MaxBytes = DefaultMaxBytes()
 	}
 	if h.MaxBytes != 0 {
 		allowed := int(min(h.MaxBytes/int64(word), math.MaxInt/8))

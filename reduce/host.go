@@ -9,7 +9,10 @@ import (
 // Host is a function of the embedder's, which a program calls as %name.
 type Host func(arguments []Data) (Data, error)
 
-var errNotText = errors.New("its argument is not a string")
+var (
+	errNotText = errors.New("its argument is not a string")
+	errSeen    = errors.New("a host function may not be called ahead of its turn")
+)
 
 // primitive gives a value to one of the three nodes of a host call. Force and
 // fill reduce the arguments field by field, so that a superposition or an erasure
@@ -45,6 +48,9 @@ func (x *extended) primitive(frame, t uint64) Status {
 
 func (x *extended) callHost(frame, t uint64) Status {
 	name := x.Shapes[ic32.Ext(frame)].Name
+	if x.Unseen {
+		return x.Fail(errSeen)
+	}
 	if x.returned == nil {
 		view := x.View()
 		arguments, obstacle := Decode(&view, t)
@@ -63,7 +69,7 @@ func (x *extended) callHost(frame, t uint64) Status {
 		returned, err := host(arguments.Fields)
 		if err != nil {
 			x.failAt(ic32.Ext(frame), "%"+name+" failed: "+err.Error(), "")
-			return x.fail(&HostError{At: x.err, Cause: err})
+			return x.Fail(&HostError{At: x.err, Cause: err})
 		}
 		x.returned = &returned
 	}

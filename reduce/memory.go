@@ -13,7 +13,7 @@ func (r *Reducer[W]) MakeRoom() Status {
 	case errors.Is(err, heap.ErrNarrow):
 		return Outgrown
 	case err != nil:
-		return r.fail(err)
+		return r.Fail(err)
 	}
 	return Yielded
 }
@@ -40,6 +40,13 @@ func keepRoots[From, To ic32.Word](c *heap.Collector[From, To], from *Reducer[Fr
 	c.KeepAll(to.Held, from.Held)
 	c.KeepAll(to.floating, from.floating)
 	c.Finish()
+	for id, loc := range from.loans {
+		if loc, needed := c.Moved(loc); needed {
+			from.loans[id] = loc
+		} else {
+			delete(from.loans, id)
+		}
+	}
 	if from.Collected != nil {
 		from.Collected(c.Moved)
 	}

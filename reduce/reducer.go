@@ -39,6 +39,8 @@ const (
 	Outgrown
 	// Branched says that a run with StopAtBranch met something to collapse.
 	Branched
+	// Waiting says that the next term is one that another worker has borrowed.
+	Waiting
 	// Failed says that Failure has the reason.
 	Failed
 )
@@ -53,6 +55,8 @@ type Settings struct {
 	Built func(template *compile.Template, base ic32.Loc)
 	// Collected, if set, hears where the nodes went after each collection.
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
+	// Unseen makes a call of a host function fail, for work that may be dropped.
+	Unseen bool
 	// Stepwise says that the code is stepwise.
 	Stepwise bool
 
@@ -81,7 +85,8 @@ type Reducer[W ic32.Word] struct {
 	// the floating dup that it is inside, and floating those of this pass.
 	goal, open W
 	floating   []W
-	wide       *extended // nil in IC32
+	loans      map[uint32]ic32.Loc // where the wrapper of each term on loan is
+	wide       *extended           // nil in IC32
 }
 
 // progress is the part of a reducer's state that holds no terms.
@@ -141,24 +146,12 @@ func (x *extended) load(proc *compile.Proc) {
 // Start puts the program in the heap, in place of whatever was there. A wide
 // reducer applies it to arguments.
 func (r *Reducer[W]) Start(arguments []Data) error {
-	r.Clear()
-	r.progress = progress{Program: r.Program, Code: r.Code}
-	era := ic32.Make[W](ic32.Era, 0)
-	r.Root, r.Held, r.head, r.goal, r.open, r.floating = era, nil, era, era, era, nil
-
-	start := r.Code.Start
-	size := ic32.Loc(len(start.Words))
+	start, room := r.Code.Start, ic32.Loc(0)
 	for _, argument := range arguments {
-		size += 2 + r.wide.measure(argument)
+		room += 2 + r.wide.measure(argument)
 	}
-	if err := r.Ensure(size, r.roots); err != nil {
+	if err := r.reset(start.Words, room); err != nil {
 		return err
-	}
-	// The template's words keep their places, so none needs relocating.
-	r.Alloc(ic32.Loc(len(start.Words)) - 1)
-	r.Static += r.Code.Constants
-	for i, word := range start.Words {
-		r.Words[i] = ic32.Convert[W](word)
 	}
 	if r.Built != nil {
 		r.Built(start, 0)
@@ -167,10 +160,30 @@ func (r *Reducer[W]) Start(arguments []Data) error {
 	for _, argument := range arguments {
 		term = r.Node(ic32.Make[W](ic32.App, 0), term, W(r.wide.encode(argument)))
 	}
-	r.Root = r.Node(ic32.Make[W](ic32.Suc, 0), term)
+	r.Root = r.holder(term)
 	r.Aim(r.Root, 0)
 	return nil
 }
+
+// reset empties the heap but for words, which keep their places and begin with
+// the program's constants, and leaves room for more.
+func (r *Reducer[W]) reset(words []uint64, room ic32.Loc) error {
+	r.Clear()
+	r.progress = progress{Program: r.Program, Code: r.Code}
+	era := ic32.Make[W](ic32.Era, 0)
+	r.Root, r.Held, r.head, r.goal, r.open, r.floating, r.loans = era, nil, era, era, era, nil, nil
+	if err := r.Ensure(ic32.Loc(len(words))+room, r.roots); err != nil {
+		return err
+	}
+	r.Static, r.Next = 1+r.Code.Constants, ic32.Loc(len(words))
+	for i, word := range words {
+		r.Words[i] = ic32.Convert[W](word)
+	}
+	return nil
+}
+
+// holder is a term whose one word is t.
+func (r *Reducer[W]) holder(t W) W { return r.Node(ic32.Make[W](ic32.Suc, 0), t) }
 
 // Node allocates a node of words, and gives head its location.
 func (r *Reducer[W]) Node(head W, words ...W) W {
@@ -196,7 +209,8 @@ func (r *Reducer[W]) Spend() bool {
 	return true
 }
 
-func (r *Reducer[W]) fail(err error) Status {
+// Fail ends the run with an error.
+func (r *Reducer[W]) Fail(err error) Status {
 	r.err = err
 	return Failed
 }
@@ -208,7 +222,7 @@ func (r *Reducer[W]) Failure() error { return r.err }
 func (r *Reducer[W]) Term() uint64 { return ic32.Convert[uint64](r.Words[ic32.Val(r.Root)]) }
 
 func (x *extended) failAt(shape uint32, message, hint string) Status {
-	return x.fail(x.Program.Tree.ErrorAt(x.tables.Targets[shape].Pos, message, hint))
+	return x.Fail(x.Program.Tree.ErrorAt(x.tables.Targets[shape].Pos, message, hint))
 }
 
 func (r *Reducer[W]) hvm4() bool { return r.Program.Tree.Syntax == parse.HVM4 }
@@ -237,9 +251,11 @@ func (r *Reducer[W]) settle() Status {
 	t, frame := r.head, r.Stack[r.Top-1]
 	switch kind := ic32.KindOf(t); {
 	case t == ic32.Hole[W]():
-		return r.fail(ErrCycle)
+		return r.Fail(ErrCycle)
 	case kind == ic32.Tmp && r.blocked(t):
 		return r.unwind(t, r.Words[ic32.Val(t)+1])
+	case kind == ic32.Tmp && r.Awaited() != 0:
+		return Waiting
 	case kind == ic32.Tmp:
 		r.head = r.unwrap(t)
 	case kind == ic32.Var && ic32.IsSub(r.Words[ic32.Val(t)]):

@@ -4,6 +4,8 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/ic/ic/collapse"
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
@@ -47,6 +49,9 @@ type Config struct {
 	KeepTerm bool
 	// Wide starts on IC64 even if the program fits IC32.
 	Wide bool
+	// Threads is the number of workers, and Pace how they share.
+	Threads int
+	Pace    Pace
 }
 
 // reducer is what the two widths have in common.
@@ -63,6 +68,14 @@ type reducer interface {
 	Peak() (words, bytes int64)
 	SetMaxBytes(int64)
 	CollectNow() error
+	Bytes() int64
+	Lend(id uint32, budget ic32.Loc) (*reduce.Loan, ic32.Loc)
+	Needs(id uint32) bool
+	Awaited() uint32
+	Overtaken() bool
+	Settle(result *heap.Parcel, work uint64) bool
+	Forgive(id uint32)
+	Repay(*reduce.Loan) *heap.Parcel
 	Close()
 }
 
@@ -72,6 +85,15 @@ type Engine struct {
 	Program *compile.Program
 	Narrow  *reduce.Reducer[uint32]
 	Wide    *reduce.Reducer[uint64]
+
+	// MaxWork is the work that no Run may pass. One that takes another worker's
+	// result does more than its fuel.
+	MaxWork uint64
+
+	lending
+	alone         bool // it has given up on other workers
+	othersPeak    int64
+	results, logs replay
 
 	config         Config
 	collapser      *collapse.Collapser
@@ -90,24 +112,73 @@ func New(program *compile.Program, config Config) *Engine {
 	config.Stepwise = config.Stepwise || config.Goal == WeakHead
 	// Until it meets something to collapse, a collapse is a normalisation.
 	config.StopAtBranch = config.Goal >= Tree
-	e := &Engine{Program: program, config: config}
-	if program.Narrow && !config.Wide && len(config.Arguments) == 0 && !(config.StopAtBranch && program.Escapes) {
-		e.Narrow = reduce.NewNarrow(program, config.Settings)
-		e.reducer = e.Narrow
-	} else {
+	config.Wide = config.Wide || !program.Narrow || len(config.Arguments) > 0 || config.StopAtBranch && program.Escapes
+	var e *Engine
+	if log := config.Log; log != nil {
+		config.Log = func(line string) {
+			if e.logs.isNew() {
+				log(line)
+			}
+		}
+	}
+	e = newEngine(program, config)
+	return e
+}
+
+func newEngine(program *compile.Program, config Config) *Engine {
+	e := &Engine{Program: program, MaxWork: math.MaxUint64, config: config}
+	if config.Wide {
 		e.Wide = reduce.NewWide(program, config.Settings)
 		e.reducer = e.Wide
+	} else {
+		e.Narrow = reduce.NewNarrow(program, config.Settings)
+		e.reducer = e.Narrow
 	}
-	e.SetMaxBytes(config.MaxBytes)
+	e.reducer.SetMaxBytes(config.MaxBytes)
 	return e
 }
 
 // Restart begins the run again, in the memory that it has.
 func (e *Engine) Restart() {
+	if e.team != nil {
+		e.endLoans()
+	}
+	e.rewind()
+	e.lending, e.alone, e.results, e.logs = lending{team: e.team}, false, replay{}, replay{}
+}
+
+func (e *Engine) rewind() {
 	e.started, e.ended, e.collapser = false, false, nil
 	if e.Wide != nil {
 		e.Wide.Settings = e.config.Settings
+	} else {
+		e.Narrow.Settings = e.config.Settings
 	}
+}
+
+// Close ends the workers, and returns the memory to the system.
+func (e *Engine) Close() {
+	e.disband()
+	e.reducer.Close()
+}
+
+// SetMemoryLimit changes Config.MaxBytes.
+func (e *Engine) SetMemoryLimit(bytes int64) {
+	if e.config.MaxBytes = bytes; e.lendsBranches() {
+		e.startAlone()
+	}
+	e.disband()
+	e.SetMaxBytes(bytes)
+}
+
+// Peak is the most words that the heap has held, and the most bytes that the run
+// has, counting all that other workers had reserved.
+func (e *Engine) Peak() (words, bytes int64) {
+	if e.team != nil {
+		e.othersPeak = max(e.othersPeak, e.team.PeakBytes())
+	}
+	words, bytes = e.reducer.Peak()
+	return words, bytes + e.othersPeak
 }
 
 // Work is the number of interactions so far.
@@ -120,7 +191,45 @@ func (e *Engine) Work() uint64 {
 
 // Run applies at most fuel rules. After heap.ErrFull it can go on, given more
 // memory; any other error it would only give again.
-func (e *Engine) Run(fuel uint64) (State, error) {
+func (e *Engine) Run(fuel uint64) (state State, err error) {
+	// A run too short to share is spared the cost of a team.
+	if e.team == nil && e.mayShare() && (e.config.Pace.Eager || e.Work() > 0 && !e.ended) {
+		e.formTeam()
+	}
+	if e.team != nil {
+		state, err = e.runShared(fuel)
+	} else if e.mayShare() && fuel > defaultTurn {
+		if state, err = e.advance(defaultTurn); state == Paused {
+			state = Yielded
+		}
+	} else {
+		state, err = e.advance(fuel)
+	}
+	switch {
+	case err == errAlone:
+		e.startAlone()
+		return Yielded, nil
+	case state == Found && !e.results.isNew():
+		return Yielded, nil
+	case e.ended && e.team != nil:
+		e.endLoans()
+	}
+	return state, err
+}
+
+// advance is Run for this engine alone.
+func (e *Engine) advance(fuel uint64) (State, error) {
+	state, err := e.reduce(fuel)
+	if e.strayed(state) {
+		return Yielded, errAlone
+	}
+	if state == Found && e.ended {
+		e.result = e.Term()
+	}
+	return state, err
+}
+
+func (e *Engine) reduce(fuel uint64) (State, error) {
 	if !e.started {
 		if err := e.Start(e.config.Arguments); err != nil {
 			return Yielded, err
@@ -148,13 +257,17 @@ func (e *Engine) Run(fuel uint64) (State, error) {
 		return Paused, nil
 	case reduce.Failed:
 		return Yielded, e.Failure()
+	case reduce.Waiting:
+		return Yielded, e.collect()
 	case reduce.Outgrown, reduce.Branched:
+		if e.config.Unseen {
+			return Yielded, errAlone
+		}
 		return Yielded, e.Widen()
 	case reduce.Finished:
 		if e.ended = true; e.collapser != nil && e.config.Goal == Lines {
 			return Ended, nil
 		}
-		e.result = e.Term()
 		return Found, nil
 	}
 	return Yielded, nil
@@ -172,6 +285,7 @@ func (e *Engine) collapse() (found bool, status reduce.Status) {
 			}
 		}
 		e.collapser = collapse.New(e.Wide, e.config.Goal == Tree || e.config.KeepTerm)
+		e.collapser.Borrowed = e.borrowed
 	}
 	for {
 		e.result, found, status = e.collapser.Next()
@@ -186,6 +300,7 @@ func (e *Engine) Widen() error {
 	if e.Narrow == nil {
 		return nil
 	}
+	e.endLoans()
 	wide, err := reduce.Widen(e.Narrow)
 	if err == nil {
 		e.Narrow, e.Wide, e.reducer = nil, wide, wide

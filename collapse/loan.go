@@ -1,0 +1,124 @@
+package collapse
+
+import (
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/reduce"
+)
+
+// A collapser lends a share of its queue by sending copies of those branches to
+// another worker, and leaving the loan's number in their place. The borrower takes
+// its branches, and those that they lead to, in the order that the lender would.
+// So whenever the lender comes to one, its outcome is the borrower's next.
+
+// Outcome is what a branch came to.
+type Outcome struct {
+	// Result is nil if the branch was erased, or became a superposition.
+	Result *heap.Parcel
+	// Head is that of the erasure or the superposition.
+	Head uint64
+	Work uint64
+	Key  uint8
+}
+
+const loanHead = uint64(ic32.Name)<<32 | (ic32.Fresh+1)<<37
+
+func isLoan(t uint64) bool { return ic32.Head(t) == loanHead }
+
+// Lend hands over the later half of each queue, reading about budget words at
+// most. It returns the words that it read.
+func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic32.Loc) {
+	r := c.r
+	var sups []uint64
+	var supKeys []uint8
+	for key := range keys {
+		first := len(sups)
+		for link := r.Held[2*key]; link != era; link = r.Words[ic32.Val(link)+2] {
+			if cost++; cost > budget {
+				return nil, cost
+			}
+			if sup := r.Words[ic32.Val(link)]; ic32.KindOf(sup) == ic32.Sup && !isLoan(r.Words[ic32.Val(sup)]) {
+				sups = append(sups, sup)
+			}
+		}
+		sups = append(sups[:first], sups[first+(len(sups)-first)/2:]...)
+		for range sups[first:] {
+			supKeys = append(supKeys, uint8(key))
+		}
+	}
+	if len(sups) == 0 || c.Waited {
+		return nil, cost
+	}
+	parcel, originals := r.Pack(sups, budget-cost)
+	if parcel == nil {
+		return nil, budget
+	}
+	cost += ic32.Loc(len(parcel.Words))
+	for _, node := range originals {
+		if parcel.Words[node.Index] == ic32.Hole[uint64]() {
+			return nil, cost // the branch in hand is part way through something shared
+		}
+	}
+	for _, sup := range sups {
+		r.Words[ic32.Val(sup)], r.Words[ic32.Val(sup)+1] = loanHead|uint64(id), loanHead|uint64(id)
+	}
+	loan = r.NewLoan(parcel)
+	loan.Keys = supKeys
+	return loan, cost
+}
+
+// Between reports whether no branch is in hand.
+func (c *Collapser) Between() bool { return c.phase == idle || c.phase == borrowed }
+
+// Borrow starts to collapse the branches of a loan.
+func Borrow(r *reduce.Reducer[uint64], loan *reduce.Loan) (*Collapser, error) {
+	sups, err := r.Borrow(loan)
+	if err != nil {
+		return nil, err
+	}
+	c := newEmpty(r)
+	r.Root = era
+	for i, sup := range sups {
+		c.push(int(loan.Keys[i]), sup, 0, true)
+	}
+	return c, nil
+}
+
+func (c *Collapser) report(t uint64) bool {
+	r := c.r
+	outcome := Outcome{Head: ic32.Head(t), Work: r.Work() - c.reported, Key: uint8(c.key)}
+	if t != era && ic32.KindOf(t) != ic32.Sup {
+		if outcome.Result, _ = r.Pack([]uint64{t}, r.Next); outcome.Result == nil {
+			r.Fail(heap.ErrFull)
+			return false
+		}
+	}
+	c.reported = r.Work()
+	c.Report(outcome)
+	return true
+}
+
+// takeOutcome finishes a branch in hand that is on loan.
+func (c *Collapser) takeOutcome() reduce.Status {
+	r, loan := c.r, *c.r.Focus()
+	if r.Low() {
+		return r.MakeRoom()
+	}
+	outcome, ready := c.Borrowed(uint32(loan))
+	if !ready {
+		return reduce.Waiting
+	}
+	t := outcome.Head
+	if outcome.Result != nil {
+		_, roots, err := r.Receive(outcome.Result)
+		if err != nil {
+			return r.Fail(err)
+		}
+		t = roots[0]
+	} else if t != era {
+		t = r.Node(t, loan, loan)
+	}
+	r.Charge(outcome.Work)
+	*r.Focus(), c.key = t, int(outcome.Key)
+	return reduce.Finished
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"errors"
+	"math"
+
+	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/crew"
+	"github.com/ic/ic/reduce"
+)
+
+// borrower is the job of working off one loan, in an engine and a heap of its own.
+type borrower struct {
+	team    *team
+	program *compile.Program
+	config  Config
+	loan    *reduce.Loan
+	engine  *Engine
+	found   []collapse.Outcome
+	// failure is what the lender is to make of an outcome that never comes.
+	failure error
+}
+
+func (e *Engine) borrowerConfig() Config {
+	config := Config{Wide: e.Wide != nil, Settings: e.config.Settings}
+	if config.Wide {
+		config.Settings = e.Wide.Settings
+	}
+	config.Unseen, config.StopAtBranch = true, config.StopAtBranch || e.collapser != nil
+	return config
+}
+
+func (b *borrower) start(maxBytes int64) (err error) {
+	select {
+	case b.engine = <-b.team.spare:
+	default:
+	}
+	if b.engine != nil && (b.engine.Wide != nil) != b.config.Wide {
+		b.engine.reducer.Close()
+		b.engine = nil
+	}
+	if b.engine == nil {
+		b.engine = newEngine(b.program, b.config)
+	}
+	e := b.engine
+	e.config, e.lending, e.MaxWork = b.config, lending{team: b.team}, math.MaxUint64
+	e.rewind()
+	e.SetMaxBytes(maxBytes)
+	e.started = true
+	switch {
+	case b.loan.Keys != nil:
+		if e.collapser, err = collapse.Borrow(e.Wide, b.loan); err == nil {
+			e.config.Goal, e.collapser.Borrowed = Lines, e.borrowed
+			e.collapser.Report = func(outcome collapse.Outcome) { b.found = append(b.found, outcome) }
+		}
+	case e.Wide != nil:
+		_, err = e.Wide.Borrow(b.loan)
+	default:
+		_, err = e.Narrow.Borrow(b.loan)
+	}
+	if b.loan.Operand {
+		e.config.Goal = WeakHead
+	}
+	b.loan.Parcel = nil
+	return err
+}
+
+// Turn implements [crew.Job].
+func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
+	var err error
+	if b.engine == nil {
+		err = b.start(maxBytes)
+	}
+	e, state := b.engine, Yielded
+	if e.SetMaxBytes(maxBytes); err == nil {
+		state, err = e.turn(b.team.Turn)
+	}
+	if state == Found {
+		if result := e.Repay(b.loan); result != nil {
+			b.found = append(b.found, collapse.Outcome{Result: result})
+		}
+	}
+	report.Items, b.found = b.found, nil
+	report.Work, report.Bytes, report.Ended = e.Work(), e.Bytes(), err != nil || state >= Found
+	if e.awaited != nil {
+		report.Awaits = e.awaited.task
+	}
+	if b.failure = err; errors.Is(err, heap.ErrFull) {
+		b.failure = errAlone
+	}
+	if report.Ended {
+		b.Close()
+		report.Bytes = 0
+	}
+	return report
+}
+
+// Close implements [crew.Job].
+func (b *borrower) Close() {
+	e := b.engine
+	if e == nil {
+		return
+	}
+	b.engine = nil
+	e.endLoans()
+	if e.Bytes() <= b.team.spareBytes {
+		select {
+		case b.team.spare <- e:
+			return
+		default:
+		}
+	}
+	e.reducer.Close()
+}

@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/crew"
+	"github.com/ic/ic/reduce"
+)
+
+// Pace says how readily a run shares its work.
+type Pace struct {
+	// Turn is how many interactions a worker makes between looks at the others.
+	Turn uint64
+	// Eager lends whatever can be lent, however little it is worth.
+	Eager bool
+}
+
+const defaultTurn = 1 << 15
+
+// team is what the engines of one run have in common.
+type team struct {
+	*crew.Crew[collapse.Outcome]
+	Pace
+	loans atomic.Uint32
+	// spare engines keep their memory warm, up to spareBytes each.
+	spare      chan *Engine
+	spareBytes int64
+}
+
+// loan is an engine's record of work that it has lent.
+type loan struct {
+	task     *crew.Task[collapse.Outcome]
+	borrower *borrower
+	outcomes []collapse.Outcome // taken, and not yet used
+	open     int                // branches, if it is a loan of branches
+	charged  uint64             // the work of those used
+}
+
+// lending is the part of an engine that works with others.
+type lending struct {
+	team    *team // nil on one thread
+	loans   map[uint32]*loan
+	awaited *loan
+	// An engine next looks for work to lend once it has done lendAt interactions,
+	// and waits longer each time that looking is not worth it.
+	lendAt, patience uint64
+	relied           bool  // on some other engine's result
+	refused          error // why the awaited branch will never come
+}
+
+// errAlone says that only one thread can tell what the run comes to.
+var errAlone = errors.New("the run must start again on one thread")
+
+func (e *Engine) wantsToLend() bool { return e.Work() >= e.lendAt && e.team.Hungry() }
+
+// lend hands out some work, if it finds any.
+func (e *Engine) lend() {
+	for id, l := range e.loans {
+		if l.open == 0 && !e.Needs(id) {
+			e.endLoan(id)
+		}
+	}
+	// Reading a word to lend it costs about as much as an interaction.
+	const leastBudget, share = 1 << 12, 16
+	id, budget := 1+e.team.loans.Add(1)%(ic32.NarrowVals-1), ic32.Loc(leastBudget+min(e.patience, 1<<26)/4)
+	var lent *reduce.Loan
+	var cost, more ic32.Loc
+	// Branches share dups, so lending them repeats work, which an affine count would
+	// show; and it cannot be taken back, as a call of the host would need.
+	if e.collapser != nil && !e.Program.Affine && !e.Program.Effects {
+		lent, cost = e.collapser.Lend(id, budget)
+	}
+	if lent == nil {
+		lent, more = e.Lend(id, budget)
+	}
+	if lent == nil {
+		e.backOff()
+	} else {
+		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(), loan: lent}
+		if e.loans == nil {
+			e.loans = map[uint32]*loan{}
+		}
+		e.loans[id] = &loan{task: e.team.Start(b), borrower: b, open: 2 * len(lent.Keys)}
+	}
+	if !e.team.Eager {
+		e.lendAt = e.Work() + max(e.patience, share*uint64(cost+more))
+	}
+}
+
+func (e *Engine) backOff() { e.patience = max(e.patience+e.patience/2, e.team.Turn) }
+
+func (e *Engine) endLoan(id uint32) {
+	e.team.Cancel(e.loans[id].task)
+	e.Forgive(id)
+	delete(e.loans, id)
+}
+
+func (e *Engine) endLoans() {
+	for id := range e.loans {
+		e.endLoan(id)
+	}
+}
+
+// exceeds reports whether more work would take the run past its limit.
+func (e *Engine) exceeds(more uint64) bool { return more > e.MaxWork-min(e.Work(), e.MaxWork) }
+
+// collect deals with a reducer that is waiting for a loan. If the loan has not
+// come to anything yet, awaited is set.
+func (e *Engine) collect() error {
+	id := e.Awaited()
+	if id == 0 {
+		return e.refused
+	}
+	l := e.loans[id]
+	outcomes, ended, work := e.team.Take(l.task)
+	switch {
+	case e.exceeds(work):
+	case len(outcomes) > 0 && e.Settle(outcomes[0].Result, work):
+		e.relied = true
+		if e.patience /= 4; work < e.team.Turn {
+			e.patience *= 4
+			e.backOff()
+		}
+		e.endLoan(id)
+		return nil
+	case !ended && !e.Overtaken():
+		e.awaited = l
+		return nil
+	}
+	// Whatever stopped the borrower, one thread will meet it in its turn.
+	if e.backOff(); !e.team.Eager || e.exceeds(work) {
+		e.lendAt = e.Work() + work + e.patience
+	}
+	e.endLoan(id)
+	return nil
+}
+
+// borrowed is the collapser's way to the outcomes of the branches that it lent.
+func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
+	l := e.loans[id]
+	if len(l.outcomes) == 0 {
+		var ended bool
+		var work uint64
+		if l.outcomes, ended, work = e.team.Take(l.task); len(l.outcomes) == 0 {
+			switch {
+			case ended:
+				e.refused = l.borrower.failure
+			case e.exceeds(work - min(work, l.charged)):
+				e.refused = errAlone
+			default:
+				e.awaited = l
+			}
+			return outcome, false
+		}
+	}
+	if outcome = l.outcomes[0]; e.exceeds(outcome.Work) {
+		e.refused = errAlone
+		return outcome, false
+	}
+	l.outcomes, l.charged, e.relied = l.outcomes[1:], l.charged+outcome.Work, true
+	if l.open--; outcome.Result == nil && ic32.KindOf(outcome.Head) == ic32.Sup {
+		l.open += 2
+	} else if l.open == 0 {
+		if l.charged < e.team.Turn {
+			e.backOff()
+		}
+		e.endLoan(id)
+	}
+	return outcome, true
+}
+
+// Relied reports whether the run has used another worker's result.
+func (e *Engine) Relied() bool { return e.relied }

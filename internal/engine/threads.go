@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/crew"
+)
+
+// mayShare reports whether a run can use more than one worker. The order of its
+// work matters to a program with variables out of scope, or with ~>, which asks
+// whether a term is stuck yet; and the host's functions must not be called twice.
+func (e *Engine) mayShare() bool {
+	p := e.Program
+	return e.config.Threads > 1 && !e.alone && !e.config.KeepTerm && e.config.Built == nil &&
+		!p.Escapes && !p.Guarded && !(p.Effects && len(e.config.Hosts) > 0)
+}
+
+func (e *Engine) formTeam() {
+	maxBytes, workers := e.config.MaxBytes, e.config.Threads
+	if maxBytes == 0 {
+		maxBytes = heap.DefaultMaxBytes()
+	}
+	spareBytes := maxBytes / 4
+	e.team = &team{
+		Crew: crew.New[collapse.Outcome](workers, maxBytes-spareBytes), Pace: e.config.Pace,
+		spare: make(chan *Engine, workers), spareBytes: spareBytes / int64(workers),
+	}
+	if e.team.Turn == 0 {
+		e.team.Turn = defaultTurn
+	}
+}
+
+// disband leaves the engine on one thread, with all the memory.
+func (e *Engine) disband() {
+	if e.team == nil {
+		return
+	}
+	e.endLoans()
+	e.team.Close()
+	for len(e.team.spare) > 0 {
+		(<-e.team.spare).reducer.Close()
+	}
+	e.othersPeak = max(e.othersPeak, e.team.PeakBytes())
+	e.lending = lending{relied: e.relied}
+	e.reducer.SetMaxBytes(e.config.MaxBytes)
+}
+
+// runShared is Run for the root of a team.
+func (e *Engine) runShared(fuel uint64) (State, error) {
+	e.reducer.SetMaxBytes(e.team.Check(e.Bytes()))
+	state, err := e.turn(fuel)
+	if e.awaited != nil {
+		e.team.Help(e.awaited.task)
+	}
+	if state == Paused && fuel > e.team.Turn {
+		state = Yielded
+	}
+	if errors.Is(err, heap.ErrFull) {
+		// The others may be holding the memory that one thread would have had.
+		if e.alone, err = true, nil; e.lendsBranches() {
+			return Yielded, errAlone
+		}
+		e.disband()
+	}
+	return state, err
+}
+
+// turn runs for one turn at most, and then lends some work if it can.
+func (e *Engine) turn(fuel uint64) (state State, err error) {
+	e.awaited = nil
+	if e.collapser != nil {
+		// Branches cannot be lent while the one in hand is inside what they share.
+		e.collapser.Yield = e.wantsToLend()
+	}
+	state, err = e.advance(min(fuel, e.team.Turn))
+	if err == nil && state <= Yielded && e.wantsToLend() {
+		if e.collapser == nil || e.collapser.Between() || e.collapser.Yield && state == Paused {
+			e.lend()
+		}
+	}
+	return state, err
+}
+
+func (e *Engine) lendsBranches() bool {
+	for _, l := range e.loans {
+		if l.open > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// strayed reports whether dups whose labels clash have taken a variable out of its
+// lambda's scope, so that copying a term may have parted the two.
+func (e *Engine) strayed(state State) bool {
+	if e.collapser != nil {
+		return e.collapser.Waited && (e.relied || e.collapser.Report != nil || len(e.loans) > 0)
+	}
+	if state != Found || !e.relied || e.config.Unseen || e.Program.Sharing.Strategy == compile.Closures {
+		return false
+	}
+	return e.CollectNow() != nil || e.Narrow != nil && e.Narrow.Unbound > 0 || e.Wide != nil && e.Wide.Unbound > 0
+}
+
+// startAlone begins the run again on one thread, and keeps quiet until it has
+// caught up with what it has shown.
+func (e *Engine) startAlone() {
+	e.disband()
+	e.rewind()
+	e.alone, e.relied, e.results.seen, e.logs.seen = true, false, 0, 0
+}
+
+// replay counts the things that a run shows, so that it shows each only once.
+type replay struct{ seen, shown uint64 }
+
+func (r *replay) isNew() bool {
+	r.seen++
+	isNew := r.seen > r.shown
+	r.shown = max(r.shown, r.seen)
+	return isNew
+}

@@ -1,0 +1,272 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+)
+
+// A reducer lends a term by sending a copy of it to another worker. It keeps the
+// original, in a wrapper whose blocker is the loan's number and whose last word
+// lists the atoms and the unreduced cells that the copy came from. On reaching
+// the wrapper it either takes the borrower's result or reduces the original.
+
+// Loan is work that one reducer hands to another.
+type Loan struct {
+	*heap.Parcel
+	// Operand says that the term is wanted as a number, rather than in normal form.
+	Operand bool
+	// Keys has, if the terms are superpositions to collapse, the key of each.
+	Keys []uint8
+
+	names, label uint32 // the lender's next
+}
+
+// mostTies is how many atoms and unreduced cells a lent term may have.
+const mostTies = 16
+
+// Any two kinds of two words serve to link them. The link says which a tie was,
+// since a cell's value may come to take its place.
+const atomLink, cellLink = ic32.Dry, ic32.Red
+
+// Lend looks for the outermost term that is due after the one in hand and shares
+// no dup or variable with the rest, reading about budget words at most. It
+// returns the words that it read.
+func (r *Reducer[W]) Lend(id uint32, budget ic32.Loc) (loan *Loan, cost ic32.Loc) {
+	if r.Low() {
+		return nil, 0
+	}
+	try := func(loc ic32.Loc) bool {
+		var size ic32.Loc
+		loan, size = r.lendWord(loc, id, budget-min(cost, budget))
+		cost += 1 + size
+		return loan != nil || cost >= budget
+	}
+	for step := ic32.Loc(2); step < r.floor && cost < budget; step, cost = step+2, cost+1 {
+		parent, inHand := r.Stack[step], ic32.Val(r.Stack[step+1])
+		for child := r.Children(parent) - 1; child > inHand; child-- {
+			if try(ic32.Val(parent) + WordOf(parent, child)) {
+				return loan, cost
+			}
+		}
+	}
+	if r.wide == nil || cost+r.Top-r.floor > budget {
+		return nil, cost
+	}
+	cost += r.Top - r.floor
+	for _, at := range slices.Backward(r.wide.forks()) {
+		converted := ic32.KindOf(r.Stack[at]) == ic32.Ret
+		if converted {
+			if at = r.wide.frameFork(at); at == 0 {
+				break
+			}
+		}
+		// Converting moves the frames above, so the rest wait for the next time.
+		if try(ic32.Val(r.Stack[at])+1) || converted {
+			break
+		}
+	}
+	if loan != nil {
+		loan.Operand = true
+	}
+	return loan, cost
+}
+
+// forks is where on the spine arithmetic has a right operand still to come,
+// from the top down.
+func (x *extended) forks() (found []ic32.Loc) {
+	for top := x.Top; top > x.floor; top-- {
+		switch frame := x.Stack[top-1]; {
+		case isNumeric(frame) && frame&swappedBit == 0:
+			found = append(found, top-1)
+		case ic32.KindOf(frame) == ic32.Ret:
+			if in := x.tables.Instrs[ic32.Val(frame)]; in.Cases != nil && in.Cases.Forks && in.Result == in.Subject {
+				found = append(found, top-1)
+			}
+			top -= ic32.Loc(ic32.Ext(frame))
+		}
+	}
+	return found
+}
+
+// frameFork replaces compiled code that waits for a left operand with the frames
+// that the rules would have there, in which the right one is a term. It returns
+// where the operator's frame is, or 0 if there is no room.
+func (x *extended) frameFork(at ic32.Loc) ic32.Loc {
+	head, top, in := x.head, x.Top, x.tables.Instrs[ic32.Val(x.Stack[at])]
+	first := at - ic32.Loc(ic32.Ext(x.Stack[at]))
+	// Given a hole for an operand, the code's own fallback builds them and stops.
+	copy(x.Stack[top:], x.Stack[first:at])
+	x.Stack[top+ic32.Loc(in.Subject)] = holeWord
+	x.run(in.Cases.Rules)
+	frames, built := slices.Clone(x.Stack[top:x.Top]), x.head == holeWord
+	if x.head, x.Top = head, top; !built {
+		return 0
+	}
+	x.Top = ic32.Loc(len(slices.Replace(x.Stack[:top], int(first), int(at)+1, frames...)))
+	return first + ic32.Loc(len(frames)) - 1
+}
+
+func (r *Reducer[W]) lendWord(loc ic32.Loc, id uint32, budget ic32.Loc) (*Loan, ic32.Loc) {
+	const nothingToDo = inert | 1<<ic32.Num | 1<<ic32.Era | 1<<ic32.Any | 1<<ic32.Done | 1<<ic32.Tmp
+	t := r.Words[loc]
+	if nothingToDo.Has(ic32.KindOf(t)) || r.Low() {
+		return nil, 0
+	}
+	parcel, originals := r.Pack([]W{r.holder(t)}, budget)
+	if parcel == nil {
+		return nil, budget
+	}
+	// Each dup must come with both its variables.
+	size, unpaired := ic32.Loc(len(parcel.Words)), 0
+	for _, word := range parcel.Words {
+		if word&^subBit == holeWord {
+			return nil, size
+		}
+		unpaired -= int(ic32.Truth(ic32.IsDup(word &^ subBit)))
+	}
+	var ties []W
+	for _, node := range originals {
+		switch copied := &parcel.Words[node.Index]; {
+		case node.Kind == ic32.Dup0, node.Kind == ic32.Dup1:
+			unpaired += 2
+		case node.Kind == ic32.Atom:
+			*copied = number(uint32(len(ties)))
+			fallthrough
+		case node.Kind == ic32.Cell && !ic32.IsSub(*copied):
+			ties = append(ties, ic32.Make[W](node.Kind, node.Loc))
+		}
+	}
+	if unpaired != 0 || parcel.Orphans != 0 || len(ties) > mostTies {
+		return nil, size
+	}
+	list := ic32.Make[W](ic32.Era, 0)
+	for _, tie := range slices.Backward(ties) {
+		link := atomLink
+		if ic32.KindOf(tie) == ic32.Cell {
+			link = cellLink
+		}
+		list = r.Node(ic32.Make[W](link, 0), tie, list)
+	}
+	wrapper := r.Node(ic32.Make[W](ic32.Tmp, 0), t, ic32.Make[W](ic32.Num, ic32.Loc(id)), list)
+	if r.loans == nil {
+		r.loans = map[uint32]ic32.Loc{}
+	}
+	r.Words[loc], r.loans[id] = wrapper, ic32.Val(wrapper)
+	return r.NewLoan(parcel), size
+}
+
+// NewLoan readies a parcel of this reducer's for another.
+func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
+	if r.wide == nil {
+		return &Loan{Parcel: parcel}
+	}
+	return &Loan{Parcel: parcel, names: r.wide.freshNames, label: r.wide.nextLabel}
+}
+
+// Borrow puts the terms of a loan in the heap, in place of whatever was there,
+// and aims at the first.
+func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
+	if r.wide != nil {
+		r.wide.load(nil)
+		r.wide.freshNames, r.wide.nextLabel = loan.names, loan.label
+	}
+	// The borrower of superpositions needs a link of three words for each.
+	room := ic32.Loc(len(loan.Words) + 3*len(loan.Roots))
+	if err := r.reset(r.Code.Start.Words[:1+r.Code.Constants], room); err != nil {
+		return nil, err
+	}
+	_, terms = r.Unpack(loan.Parcel)
+	r.Root = terms[0]
+	r.Aim(r.Root, 0)
+	return terms, nil
+}
+
+// Repay packs the result of a borrowed term. It is nil if the lender cannot use it.
+func (r *Reducer[W]) Repay(loan *Loan) *heap.Parcel {
+	t := r.Words[ic32.Val(r.Root)]
+	if loan.Operand && ic32.KindOf(t) != ic32.Num {
+		return nil
+	}
+	if parcel, _ := r.Pack([]W{r.Root}, r.Next); parcel != nil && parcel.Orphans == 0 {
+		return parcel
+	}
+	return nil
+}
+
+// Needs reports whether a lent term may still be reached.
+func (r *Reducer[W]) Needs(id uint32) bool {
+	_, needed := r.loans[id]
+	return needed
+}
+
+// Awaited is the loan whose wrapper is the head, or 0.
+func (r *Reducer[W]) Awaited() uint32 {
+	if ic32.KindOf(r.head) == ic32.Tmp {
+		if id := r.Words[ic32.Val(r.head)+1]; ic32.KindOf(id) == ic32.Num && r.Needs(uint32(ic32.Val(id))) {
+			return uint32(ic32.Val(id))
+		}
+	}
+	return 0
+}
+
+// ties returns what the awaited term's copy came from, and whether any of its
+// cells has been reduced here since: work that the borrower will do again.
+func (r *Reducer[W]) ties() (ties []W, overtaken bool) {
+	for link := r.Words[ic32.Val(r.head)+2]; ic32.KindOf(link) != ic32.Era; link = r.Words[ic32.Val(link)+1] {
+		tie := r.Words[ic32.Val(link)]
+		if ties = append(ties, tie); ic32.KindOf(link) == cellLink {
+			overtaken = overtaken || ic32.KindOf(tie) != ic32.Cell || ic32.IsSub(r.Words[ic32.Val(tie)])
+		}
+	}
+	return ties, overtaken
+}
+
+// Overtaken reports whether waiting for the awaited loan may take longer than
+// reducing its original.
+func (r *Reducer[W]) Overtaken() bool {
+	_, overtaken := r.ties()
+	return overtaken
+}
+
+// Forgive ends a loan, so that its original is reduced like any term.
+func (r *Reducer[W]) Forgive(id uint32) { delete(r.loans, id) }
+
+// Receive makes room for a parcel, which may move every node, and unpacks it.
+func (r *Reducer[W]) Receive(parcel *heap.Parcel) (words, roots []W, err error) {
+	if r.wide != nil && len(parcel.Words) > 0 {
+		r.wide.load(nil)
+	}
+	if size := ic32.Loc(len(parcel.Words)); r.Next+size >= r.Limit {
+		if err := r.Ensure(size, r.roots); err != nil {
+			return nil, nil, err
+		}
+	}
+	words, roots = r.Unpack(parcel)
+	return words, roots, nil
+}
+
+// Settle puts the result of the awaited loan in its place, unless there is no
+// room for it.
+func (r *Reducer[W]) Settle(result *heap.Parcel, work uint64) bool {
+	words, roots, err := r.Receive(result)
+	if err != nil {
+		return false
+	}
+	ties, _ := r.ties()
+	for i, word := range words {
+		if t := word &^ ic32.SubBit[W](); ic32.KindOf(t) == ic32.Atom {
+			if index := r.Words[ic32.Val(t)]; ic32.KindOf(index) == ic32.Num {
+				words[i] = word ^ t | ties[ic32.Val(index)]
+			}
+		}
+	}
+	r.Forgive(r.Awaited())
+	r.head = r.Words[ic32.Val(roots[0])]
+	r.Charge(work)
+	return true
+}
+
+// Charge counts work that another reducer did for this one.
+func (r *Reducer[W]) Charge(work uint64) { r.granted += work }
