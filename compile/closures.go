@@ -1,9 +1,10 @@
 package compile
 
 import (
+	"iter"
 	"slices"
 
-	"github.com/ic/ic/internal/deep"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -13,7 +14,7 @@ import (
 // to record n-1 and, for short paths, to n with its lowest bit cleared.
 const (
 	deepLambdas = 128
-	bandLambdas = 16
+	bandLambdas = 8
 	recordLinks = 2
 )
 
@@ -23,21 +24,42 @@ type field struct {
 	path   []uint32
 }
 
+// fieldTable has an entry for each binder from the first that packing adds.
+type fieldTable struct {
+	first int32
+	all   []field
+}
+
+// of is the field that a binder stands for. If there is none, its record is -1.
+func (t *fieldTable) of(binder int32) field {
+	if t == nil || binder < t.first {
+		return field{record: -1}
+	}
+	return t.all[binder-t.first]
+}
+
 type record struct {
 	binder  int32
 	members []int32
-	index   map[int32]uint32
+}
+
+// home is where a variable is kept.
+type home struct {
+	band int32
+	// holder is the latest record to take it, and field its place there, or 0.
+	holder int32
+	field  uint32
 }
 
 type packer struct {
 	*Program
-	stack   deep.Stack
-	bands   map[int32]int // by binder
-	records []*record     // those around the node in hand; the first stands for none
+	homes   []home    // by binder
+	records []*record // those around the node in hand; the first stands for none
 }
 
 func (p *Program) packEnvironments(roots []parse.NodeID) {
 	depths := make([]int32, len(p.Tree.Nodes))
+	packer := &packer{Program: p, records: []*record{nil}}
 	for _, root := range roots {
 		deepest := int32(0)
 		for id := range preorder(p.Tree, root) {
@@ -51,36 +73,42 @@ func (p *Program) packEnvironments(roots []parse.NodeID) {
 		}
 		if deepest > deepLambdas {
 			if p.fields == nil {
-				p.fields = map[int32]field{}
+				p.fields, packer.homes = &fieldTable{first: int32(len(p.Tree.Binders))}, make([]home, len(p.Tree.Binders))
 			}
-			(&packer{Program: p, bands: map[int32]int{}, records: []*record{nil}}).pack(root, 0)
+			packer.pack(root, depths)
 		}
 	}
 }
 
-func (p *packer) pack(id parse.NodeID, lambdas int) {
-	if p.stack.Full() {
-		p.stack.Extend(func() { p.pack(id, lambdas) })
-		return
-	}
-	defer p.stack.Enter().Leave()
-	tree, node := p.Tree, p.Tree.Nodes[id]
-	if node.Kind == parse.Var {
-		tree.Nodes[id].Index = p.reach(node.Index)
-		return
-	}
-	if node.Kind == parse.Lam {
-		if lambdas++; lambdas%bandLambdas == 0 {
-			p.records = append(p.records, &record{binder: addBinder(tree, -1, 2), index: map[int32]uint32{}})
-			defer p.closeRecord(id)
+// pack is given the number of lambdas at and above each node.
+func (p *packer) pack(root parse.NodeID, depths []int32) {
+	tree := p.Tree
+	// A negated node stands for the end of the record that it began.
+	for pending := []parse.NodeID{root}; len(pending) > 0; {
+		id := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; id < 0 {
+			p.closeRecord(^id)
+			continue
+		}
+		node := &tree.Nodes[id]
+		if node.Kind == parse.Var {
+			node.Index = p.reach(node.Index)
+		}
+		if node.Kind == parse.Lam && depths[id]%bandLambdas == 0 {
+			p.records, pending = append(p.records, &record{binder: p.addField(2, field{record: -1})}), grow.Push(pending, ^id)
+		}
+		for binder, end := binds(node); binder < end; binder++ {
+			p.homes[binder].band = int32(len(p.records) - 1)
+		}
+		for _, child := range slices.Backward(tree.Children(id)) {
+			pending = grow.Push(pending, child)
 		}
 	}
-	for binder, end := binds(&node); binder < end; binder++ {
-		p.bands[binder] = len(p.records) - 1
-	}
-	for i := range node.Count {
-		p.pack(tree.Children(id)[i], lambdas)
-	}
+}
+
+func (p *packer) addField(uses int32, f field) int32 {
+	p.fields.all = grow.Push(p.fields.all, f)
+	return addBinder(p.Tree, -1, uses)
 }
 
 // closeRecord builds the latest record just outside the lambda that began it.
@@ -104,21 +132,21 @@ func (p *packer) closeRecord(lambda parse.NodeID) {
 
 // reach returns the binder by which the current band knows a variable.
 func (p *packer) reach(binder int32) int32 {
-	n := p.bands[binder] + 1
+	home := &p.homes[binder]
+	n := int(home.band) + 1
 	if n == len(p.records) {
 		return binder
 	}
-	holder := p.records[n]
-	if _, held := holder.index[binder]; !held {
-		holder.index[binder] = uint32(recordLinks + len(holder.members))
+	if holder := p.records[n]; home.field == 0 || home.holder != holder.binder {
+		home.holder, home.field = holder.binder, uint32(recordLinks+len(holder.members))
 		holder.members = append(holder.members, binder)
 	}
-	return p.through(n, holder.index[binder])
+	return p.through(n, home.field)
 }
 
 // through returns a binder for record n, or for a field of it.
 func (p *packer) through(n int, last ...uint32) int32 {
-	var path []uint32
+	path := make([]uint32, 0, 128)
 	for at := len(p.records) - 1; at > n; {
 		if skip := at & (at - 1); skip >= n {
 			at, path = skip, append(path, 1)
@@ -126,52 +154,74 @@ func (p *packer) through(n int, last ...uint32) int32 {
 			at, path = at-1, append(path, 0)
 		}
 	}
-	binder := addBinder(p.Tree, -1, 1)
-	p.fields[binder] = field{p.records[len(p.records)-1].binder, append(path, last...)}
-	return binder
+	return p.addField(1, field{p.records[len(p.records)-1].binder, slices.Concat(path, last)})
 }
 
 // holder is the variable that must be at hand to read a given one.
 func (p *Program) holder(binder int32) int32 {
-	if f, isField := p.fields[binder]; isField {
+	if f := p.fields.of(binder); f.record >= 0 {
 		return f.record
 	}
 	return binder
 }
 
 // free is the variables that a term needs from outside, in ascending order.
-func (c *Code) free(root parse.NodeID) (used []int32) {
-	if known, found := c.freeVariables[root]; found {
-		return known
+func (c *Code) free(term parse.NodeID) []int32 { return c.piece(term).free }
+
+func (c *Code) piece(term parse.NodeID) *piece {
+	if known := c.notes[term].piece; known != 0 {
+		return c.pieces[known-1]
 	}
-	if c.stack.Full() {
-		c.stack.Extend(func() { used = c.free(root) })
-		return used
-	}
-	defer c.stack.Enter().Leave()
-	var bound []int32
-	for pending := []parse.NodeID{root}; len(pending) > 0; {
-		id := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		node := &c.tree.Nodes[id]
-		switch {
-		case node.Kind == parse.Var:
-			used = append(used, c.program.holder(node.Index))
-		case node.Kind == parse.Lam && id != root:
-			used = append(used, c.free(id)...)
-		default:
-			for binder, end := binds(node); binder < end; binder++ {
-				bound = append(bound, binder)
+	// Inner lambdas come first, so that nothing recurses.
+	terms := []parse.NodeID{term}
+	for i := 0; i < len(terms); i++ {
+		for id := range c.outsideLambdas(terms[i]) {
+			if id != terms[i] && c.tree.Nodes[id].Kind == parse.Lam && c.notes[id].piece == 0 {
+				terms = grow.Push(terms, id)
 			}
-			pending = append(pending, c.tree.Children(id)...)
 		}
 	}
+	var used, bound []int32
+	for _, root := range slices.Backward(terms) {
+		used, bound = used[:0], bound[:0]
+		for id := range c.outsideLambdas(root) {
+			switch node := &c.tree.Nodes[id]; {
+			case node.Kind == parse.Var:
+				used = grow.Push(used, c.program.holder(node.Index))
+			case node.Kind == parse.Lam && id != root:
+				used = append(used, c.free(id)...)
+			default:
+				for binder, end := binds(node); binder < end; binder++ {
+					bound = grow.Push(bound, binder)
+				}
+			}
+		}
+		c.addPiece(root, without(used, bound))
+	}
+	return c.piece(term)
+}
+
+// without sorts both lists, and returns a new one of what is only in the first.
+func without(used, bound []int32) []int32 {
 	slices.Sort(used)
 	slices.Sort(bound)
-	used = slices.DeleteFunc(slices.Compact(used), func(binder int32) bool {
+	return slices.Clone(slices.DeleteFunc(slices.Compact(used), func(binder int32) bool {
 		_, isBound := slices.BinarySearch(bound, binder)
 		return isBound
-	})
-	c.freeVariables[root] = used
-	return used
+	}))
+}
+
+// outsideLambdas visits the nodes of a term, but not those inside its inner lambdas.
+func (c *Code) outsideLambdas(root parse.NodeID) iter.Seq[parse.NodeID] {
+	return func(yield func(parse.NodeID) bool) {
+		for pending := append(make([]parse.NodeID, 0, 16), root); len(pending) > 0; {
+			id := pending[len(pending)-1]
+			if pending = pending[:len(pending)-1]; !yield(id) {
+				return
+			}
+			if id == root || c.tree.Nodes[id].Kind != parse.Lam {
+				pending = append(pending, c.tree.Children(id)...)
+			}
+		}
+	}
 }

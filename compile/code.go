@@ -2,11 +2,13 @@ package compile
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/deep"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -27,19 +29,30 @@ type Code struct {
 	stepwise bool
 	named    bool // templates record their binders
 
-	mutex         sync.Mutex
-	tables        Tables
-	constructors  map[constructorKey]uint32
-	written       map[string][]uint32 // the shapes under each constructor name in the source
-	sites         map[parse.NodeID]uint32
-	pieces        map[parse.NodeID]uint32
-	calls         map[callKey]uint32
-	freeVariables map[parse.NodeID][]int32
-	constants     map[parse.NodeID]uint64
-	bodies        map[parse.NodeID]*Template
-	strictness    map[callKey]int
-	wirings       []wiring
-	stack         deep.Stack
+	mutex        sync.Mutex
+	tables       Tables
+	constructors map[constructorKey]uint32
+	written      map[string][]uint32 // the shapes under each constructor name in the source
+	sites        map[parse.NodeID]uint32
+	calls        map[callKey]uint32
+	notes        []note // by node
+	pieces       []*piece
+	strictness   map[callKey]int
+	wirings      []wiring
+	stack        deep.Stack
+}
+
+// note locates what has been made for a node. Each is 0 until then.
+type note struct {
+	piece uint32 // 1 + an index in Code.pieces
+	built uint32 // where constant data lies
+}
+
+// piece is what is known of a term that has code of its own.
+type piece struct {
+	free  []int32
+	shape uint32 // 0 until it is needed
+	body  *Template
 }
 
 // Tables is a snapshot of a [Code].
@@ -98,8 +111,7 @@ func newCode(p *Program, stepwise bool) *Code {
 	c := &Code{
 		program: p, tree: p.Tree, stepwise: stepwise,
 		constructors: map[constructorKey]uint32{}, written: map[string][]uint32{},
-		sites: map[parse.NodeID]uint32{}, pieces: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{},
-		freeVariables: map[parse.NodeID][]int32{}, bodies: map[parse.NodeID]*Template{},
+		sites: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{},
 		strictness: map[callKey]int{},
 	}
 	c.named = stepwise
@@ -109,6 +121,9 @@ func newCode(p *Program, stepwise bool) *Code {
 		} else {
 			c.addShape(shape, Target{})
 		}
+	}
+	if !p.Affine {
+		c.notes = make([]note, len(c.tree.Nodes))
 	}
 	if stepwise {
 		c.Start = c.template(c.tree.Main, nil)
@@ -120,7 +135,7 @@ func newCode(p *Program, stepwise bool) *Code {
 		}
 	}
 	c.tables.Constructors = uint32(len(c.tables.Shapes))
-	c.freeVariables[c.tree.Main] = nil
+	c.addPiece(c.tree.Main, nil)
 	start := c.codeShape(c.tree.Main)
 	if main := c.tree.Nodes[c.tree.Main]; main.Kind == parse.Ref {
 		start = c.callShape(main.Index, 0)
@@ -160,13 +175,19 @@ func (c *Code) Body(shape uint32) (body *Template, binder int32) {
 }
 
 func (c *Code) body(proc *Proc) *Template {
-	if c.bodies[proc.term] == nil {
-		inputs := append(proc.captured[:len(proc.captured):len(proc.captured)], c.tree.Nodes[proc.term].Index)
-		body := c.template(c.tree.Children(proc.term)[0], inputs)
-		c.bodies[proc.term] = body
-		c.reserve(len(body.Words)+len(inputs), len(inputs))
+	piece := c.piece(proc.term)
+	if piece.body == nil {
+		inputs := append(slices.Clip(piece.free), c.tree.Nodes[proc.term].Index)
+		piece.body = c.template(c.tree.Children(proc.term)[0], inputs)
+		c.reserve(len(piece.body.Words)+len(inputs), len(inputs))
 	}
-	return c.bodies[proc.term]
+	return piece.body
+}
+
+func (c *Code) addPiece(term parse.NodeID, free []int32) *piece {
+	c.pieces = grow.Push(c.pieces, &piece{free: free})
+	c.notes[term].piece = uint32(len(c.pieces))
+	return c.pieces[len(c.pieces)-1]
 }
 
 func (c *Code) reserve(words, stackWords int) {
@@ -177,7 +198,7 @@ func (c *Code) reserve(words, stackWords int) {
 
 func (c *Code) addShape(shape ic32.Shape, target Target) uint32 {
 	target.Size = shape.Size
-	c.tables.Shapes, c.tables.Targets = append(c.tables.Shapes, shape), append(c.tables.Targets, target)
+	c.tables.Shapes, c.tables.Targets = grow.Push(c.tables.Shapes, shape), grow.Push(c.tables.Targets, target)
 	// No rule takes more than this for each word of the node that it meets.
 	const wordsPerField = 8
 	c.reserve(wordsPerField*int(shape.Size), int(shape.Size)+maxArguments)
@@ -230,8 +251,9 @@ func (c *Code) newProcs(term parse.NodeID, captured []int32, mostArguments int) 
 
 // codeShape describes a term with the values of its free variables.
 func (c *Code) codeShape(term parse.NodeID) uint32 {
-	return memo(c.pieces, term, func() uint32 {
-		captured, kind, most := c.free(term), c.tree.Nodes[term].Kind, c.arity(term, 0)
+	piece := c.piece(term)
+	if piece.shape == 0 {
+		captured, kind, most := piece.free, c.tree.Nodes[term].Kind, c.arity(term, 0)
 		if kind == parse.Lam && c.program.Sharing.Strategy == Closures {
 			most = max(most, 1)
 		}
@@ -240,8 +262,9 @@ func (c *Code) codeShape(term parse.NodeID) uint32 {
 			target.Labels = c.program.madeLabels[term]
 		}
 		target.Procs[0].opensMatch = target.IsMatch
-		return c.addShape(ic32.Shape{Size: uint32(len(captured))}, target)
-	})
+		piece.shape = c.addShape(ic32.Shape{Size: uint32(len(captured))}, target)
+	}
+	return piece.shape
 }
 
 // callShape describes a definition with its first arguments.

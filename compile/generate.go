@@ -37,7 +37,7 @@ func constant(word uint64) value {
 
 // generate returns the index of a procedure's Entry.
 func (c *Code) generate(proc *Proc) uint32 {
-	g := &generator{Code: c, values: map[int32]value{}}
+	g := &generator{Code: c, values: make(map[int32]value, len(proc.captured)+proc.arguments)}
 	inputs := uint32(len(proc.captured) + proc.arguments)
 	g.emit(Instr{Op: Entry, Frame: inputs, Result: inputs})
 	for _, binder := range proc.captured {
@@ -140,7 +140,7 @@ func (g *generator) children(id parse.NodeID) []value {
 }
 
 func (g *generator) captures(binders []int32) []value {
-	var values []value
+	values := make([]value, 0, len(binders)+1)
 	for _, binder := range binders {
 		values = append(values, g.values[binder])
 	}
@@ -311,8 +311,8 @@ func (g *generator) delay(v value) value {
 	case parse.Lam, parse.Mat:
 		return g.node(ic32.MakeExt(ic32.Clo, g.codeShape(id), 0), g.captures(g.free(id))...)
 	case parse.Ctr:
-		if word, isData := g.constants[id]; isData {
-			return constant(word)
+		if g.isData(id) {
+			return constant(g.constant(id))
 		}
 	case parse.Suc, parse.Op:
 		if isNumeric(node) {

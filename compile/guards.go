@@ -19,7 +19,7 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 	if !found.has(parse.Swi) || !slices.Contains(found.recursive, true) {
 		return false
 	}
-	order := slices.Collect(preorder(tree, found.roots...))
+	order := found.order
 	recurs, mayStick := make([]bool, len(tree.Nodes)), make([]bool, len(tree.Nodes))
 	for _, id := range slices.Backward(order) {
 		node, children := &tree.Nodes[id], tree.Children(id)

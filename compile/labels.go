@@ -2,7 +2,6 @@ package compile
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ic/ic/internal/graph"
 	"github.com/ic/ic/parse"
@@ -22,7 +21,7 @@ func (set LabelSet) MayHave(label uint32) bool { return set&only(label) != 0 }
 // refers to. A dup with any other label can copy the term's closure word by word.
 func (p *Program) findMadeLabels(found *survey) {
 	tree := p.Tree
-	order := slices.Collect(preorder(tree, found.roots...))
+	order := flatten(tree, found.roots)
 	p.madeLabels = make([]LabelSet, len(tree.Nodes))
 	within, written := graph.New(len(tree.Nodes)), LabelSet(0)
 	for _, id := range order {

@@ -37,11 +37,11 @@ func (t *typing) findClash() int32 {
 			atMost.Add(vertex, c)
 		}
 	}
-	for c, components := range t.components {
-		for _, inner := range components {
-			within(class(c), inner.class)
-			if t.opaque[c] && inner.part == result {
-				within(t.find(inner.class), class(c))
+	for c := range class(len(t.parent)) {
+		for p, inner := range t.components.of(c) {
+			within(c, inner)
+			if t.opaque[c] && p == result {
+				within(t.find(inner), c)
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func (t *typing) findClash() int32 {
 		equal(e.node, e.class)
 	}
 
-	order := slices.Collect(preorder(tree, t.found.roots...))
+	order := t.found.order
 	parent, binderNode := make([]parse.NodeID, len(tree.Nodes)), make([]parse.NodeID, len(tree.Binders))
 	uses := make([][]parse.NodeID, len(tree.Binders))
 	for _, id := range order {

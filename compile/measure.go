@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -20,10 +21,12 @@ const (
 func (p *Program) measure() {
 	tree := p.Tree
 	p.heights = make([]int32, len(tree.Nodes))
-	p.roots = surveyProgram(tree).roots
-	for _, root := range p.roots {
-		order, special := slices.Collect(preorder(tree, root)), false
-		for _, id := range slices.Backward(order) {
+	found := surveyProgram(tree)
+	p.roots = found.roots
+	for rest, i := found.order, len(p.roots)-1; i >= 0; i-- {
+		first, special := len(rest)-1, false
+		for ; ; first-- {
+			id := rest[first]
 			node, height := &tree.Nodes[id], int32(ground)
 			for _, child := range tree.Children(id) {
 				height = max(height, p.heights[child])
@@ -35,12 +38,16 @@ func (p *Program) measure() {
 			special = special || node.Kind == packed ||
 				node.Kind == parse.Var && tree.Binders[node.Index].Escapes ||
 				(node.Kind == parse.Lam || node.Kind == parse.App) && node.Value != 0
+			if id == p.roots[i] {
+				break
+			}
 		}
 		if special {
-			for _, id := range order {
+			for _, id := range rest[first:] {
 				p.heights[id] = tall
 			}
 		}
+		rest = rest[:first]
 	}
 }
 
@@ -48,27 +55,34 @@ func (c *Code) needsTemplate(id parse.NodeID) bool {
 	return c.stepwise || c.program.heights[id] >= tall
 }
 
+// isData reports whether a term is a constructor with fields, but no variables.
+func (c *Code) isData(id parse.NodeID) bool {
+	return c.program.heights[id] == ground && c.tree.Nodes[id].Count > 0
+}
+
+// constant is the word for data that has been laid out.
+func (c *Code) constant(id parse.NodeID) uint64 {
+	return ic32.MakeExt(ic32.CtrShared, ic32.Ext(c.head(id)), ic32.Loc(c.notes[id].built))
+}
+
 // layOutConstants builds all data without variables once, with the start of the
 // program. Using it, or copying it, is then just a word.
 func (c *Code) layOutConstants() {
-	c.constants = map[parse.NodeID]uint64{}
-	isData := func(id parse.NodeID) bool { return c.program.heights[id] == ground && c.tree.Nodes[id].Count > 0 }
 	words := c.Start.Words
 	// Children come after their parents in preorder, so are built before them.
-	for _, id := range slices.Backward(slices.Collect(preorder(c.tree, c.program.roots...))) {
-		if !isData(id) {
+	for _, id := range slices.Backward(flatten(c.tree, c.program.roots)) {
+		if !c.isData(id) {
 			continue
 		}
-		shape, loc := ic32.Ext(c.head(id)), ic32.Loc(len(words))
+		loc := len(words)
 		for _, child := range c.tree.Children(id) {
-			if isData(child) {
-				words = append(words, c.constants[child])
-				delete(c.constants, child)
+			if c.isData(child) {
+				words = grow.Push(words, c.constant(child))
 			} else {
-				words = append(words, c.head(child))
+				words = grow.Push(words, c.head(child))
 			}
 		}
-		c.constants[id] = ic32.MakeExt(ic32.CtrShared, shape, loc)
+		c.notes[id].built = uint32(loc)
 	}
 	c.Start.Words, c.Constants = words, ic32.Loc(len(words)-1)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -37,13 +38,13 @@ type Program struct {
 	// Labels is the first label that the program does not use.
 	Labels uint32
 
-	copyLabels []uint32        // by binder: the label of its dups, or 0 for a shared cell
-	dupsShare  bool            // no written dup can meet a function or a superposition
-	fields     map[int32]field // the binders that stand for a field of a record
-	madeLabels []LabelSet      // by node, where closures may meet superpositions
-	roots      []parse.NodeID  // the terms that the main one reaches
-	heights    []int32         // by node; see measure
-	spare      []uint32        // by label from firstOwnLabel: one that the program does not write
+	copyLabels []uint32       // by binder: the label of its dups, or 0 for a shared cell
+	dupsShare  bool           // no written dup can meet a function or a superposition
+	fields     *fieldTable    // the binders that stand for a field of a record
+	madeLabels []LabelSet     // by node, where closures may meet superpositions
+	roots      []parse.NodeID // the terms that the main one reaches
+	heights    []int32        // by node; see measure
+	spare      []uint32       // by label from firstOwnLabel: one that the program does not write
 
 	stepwise, compiled func() *Code
 }
@@ -127,13 +128,13 @@ func addBinder(tree *parse.Tree, like int32, uses int32) int32 {
 	if like >= 0 {
 		binder.Name, binder.Pos = tree.Binders[like].Name, tree.Binders[like].Pos
 	}
-	tree.Binders = append(tree.Binders, binder)
+	tree.Binders = grow.Push(tree.Binders, binder)
 	return int32(len(tree.Binders) - 1)
 }
 
 // wrap moves a node aside and puts another in its place, whose last child it is.
 func wrap(tree *parse.Tree, id parse.NodeID, outer parse.Node, before ...parse.NodeID) {
-	tree.Nodes = append(tree.Nodes, tree.Nodes[id])
+	tree.Nodes = grow.Push(tree.Nodes, tree.Nodes[id])
 	outer.Pos = tree.Nodes[id].Pos
 	replace(tree, id, outer, append(before, parse.NodeID(len(tree.Nodes)-1))...)
 }

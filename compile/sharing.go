@@ -144,7 +144,7 @@ func (t *typing) sharesWork() bool {
 	tree := t.found.tree
 	depth, boundAt := make([]int32, len(tree.Nodes)), make([]int32, len(tree.Binders))
 	inRun := make([]bool, len(tree.Nodes))
-	order := slices.Collect(preorder(tree, t.found.roots...))
+	order := t.found.order
 	for _, id := range order {
 		node := &tree.Nodes[id]
 		isFunction := node.Kind == parse.Lam || node.Kind == parse.Mat

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/graph"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -14,6 +15,8 @@ type survey struct {
 	tree *parse.Tree
 	// roots is the main term, then the body of each definition reached.
 	roots []parse.NodeID
+	// order is their nodes in preorder, until the tree is changed.
+	order []parse.NodeID
 	// groups numbers the definitions, alike if they refer to each other.
 	groups    []int32
 	recursive []bool
@@ -33,7 +36,7 @@ func preorder(tree *parse.Tree, roots ...parse.NodeID) iter.Seq[parse.NodeID] {
 			for yield(id) {
 				children := tree.Children(id)
 				for i := len(children) - 1; i >= 0; i-- {
-					pending = append(pending, children[i])
+					pending = grow.Push(pending, children[i])
 				}
 				if len(pending) == 0 {
 					goto next
@@ -44,6 +47,11 @@ func preorder(tree *parse.Tree, roots ...parse.NodeID) iter.Seq[parse.NodeID] {
 		next:
 		}
 	}
+}
+
+// flatten lists the nodes of a program's terms in preorder.
+func flatten(tree *parse.Tree, roots []parse.NodeID) []parse.NodeID {
+	return slices.AppendSeq(make([]parse.NodeID, 0, len(tree.Nodes)), preorder(tree, roots...))
 }
 
 // binds is the range of binders that a node declares.
@@ -59,7 +67,7 @@ func binds(node *parse.Node) (first, end int32) {
 
 func surveyProgram(tree *parse.Tree) *survey {
 	s := &survey{tree: tree, roots: []parse.NodeID{tree.Main}, escapes: parse.None, labelled: parse.None}
-	s.recursive = make([]bool, len(tree.Defs))
+	s.order, s.recursive = make([]parse.NodeID, 0, len(tree.Nodes)), make([]bool, len(tree.Defs))
 	reached, owners := make([]bool, len(tree.Defs)), []int32{-1}
 	references := graph.New(len(tree.Defs))
 	for i := 0; i < len(s.roots); i++ {
@@ -91,6 +99,7 @@ func surveyProgram(tree *parse.Tree) *survey {
 }
 
 func (s *survey) note(id parse.NodeID, node *parse.Node) {
+	s.order = append(s.order, id)
 	s.kinds |= 1 << node.Kind
 	switch node.Kind {
 	case parse.Var:
@@ -110,7 +119,7 @@ func (s *survey) note(id parse.NodeID, node *parse.Node) {
 	}
 	for binder, end := binds(node); binder < end; binder++ {
 		if s.tree.Binders[binder].Uses > 1 {
-			s.repeated = append(s.repeated, binder)
+			s.repeated = grow.Push(s.repeated, binder)
 		}
 	}
 }

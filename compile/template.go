@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -42,6 +43,11 @@ func IsPointer(word uint64) bool {
 
 // wiring is a variable of the template being laid out.
 type wiring struct {
+	connection
+	input int32 // its place among the inputs, if it is one
+}
+
+type connection struct {
 	source uint64
 	// last is the latest word that uses the variable, plus 1. Until the variable
 	// is wired, each such word holds the previous one's.
@@ -68,7 +74,8 @@ func (c *Code) template(root parse.NodeID, inputs []int32) *Template {
 	if c.wirings == nil {
 		c.wirings = make([]wiring, len(c.tree.Binders))
 	}
-	l := &layout{Code: c, Template: Template{Words: []uint64{0}}, pending: []placement{{root, 0}}}
+	l := &layout{Code: c, Template: Template{Words: make([]uint64, 1, 2+len(inputs))}, pending: []placement{{root, 0}}}
+	l.touched = make([]int32, 0, 2+len(inputs))
 	if root == c.tree.Main && len(c.tree.Defs) == 0 {
 		l.Words = slices.Grow(l.Words, len(c.tree.Edges)+len(c.tree.Binders)/2)
 	}
@@ -77,19 +84,19 @@ func (c *Code) template(root parse.NodeID, inputs []int32) *Template {
 		l.pending = l.pending[:len(l.pending)-1]
 		l.place(next.term, next.at)
 	}
-	position := make(map[int32]int, len(inputs))
 	for i, binder := range inputs {
-		position[binder] = i
+		c.wirings[binder].input = int32(i)
 	}
+	l.Holes = make([]Hole, 0, len(inputs))
 	for _, binder := range l.touched {
-		l.wire(binder, position)
-		c.wirings[binder] = wiring{}
+		l.wire(binder)
+		c.wirings[binder].connection = connection{}
 	}
 	return &l.Template
 }
 
 func (l *layout) alloc(size int) ic32.Loc {
-	l.Words = append(l.Words, make([]uint64, size)...)
+	l.Words = append(grow.Room(l.Words, size), make([]uint64, size)...)
 	return ic32.Loc(len(l.Words) - size)
 }
 
@@ -100,7 +107,7 @@ func (l *layout) node(head uint64, children ...parse.NodeID) uint64 {
 	}
 	loc := l.alloc(len(children))
 	for i := len(children) - 1; i >= 0; i-- {
-		l.pending = append(l.pending, placement{children[i], loc + ic32.Loc(i)})
+		l.pending = grow.Push(l.pending, placement{children[i], loc + ic32.Loc(i)})
 	}
 	return head | uint64(loc)
 }
@@ -108,7 +115,7 @@ func (l *layout) node(head uint64, children ...parse.NodeID) uint64 {
 func (l *layout) wiringOf(binder int32) *wiring {
 	w := &l.wirings[binder]
 	if !w.bound && w.last == 0 {
-		l.touched = append(l.touched, binder)
+		l.touched = grow.Push(l.touched, binder)
 	}
 	return w
 }
@@ -121,7 +128,7 @@ func (l *layout) bind(binder int32, source uint64) {
 
 func (l *layout) name(variable uint64, binder int32) {
 	if l.named {
-		l.Binders = append(l.Binders, NamedCell{variable, binder})
+		l.Binders = grow.Push(l.Binders, NamedCell{variable, binder})
 	}
 }
 
@@ -151,14 +158,14 @@ func (l *layout) place(id parse.NodeID, at ic32.Loc) {
 		}
 	case parse.Let:
 		app := l.alloc(2)
-		l.pending = append(l.pending, placement{children[0], app + 1})
+		l.pending = grow.Push(l.pending, placement{children[0], app + 1})
 		lambda := l.lambda(0, node.Index, children[1])
 		l.Words[app], word = lambda, ic32.Make[uint64](ic32.App, app)
 	case parse.Dup:
 		first := l.node(ic32.MakeLabelled[uint64](ic32.Dup0, node.Value, 0), children[0])
 		l.bind(node.Index, first)
 		l.bind(node.Index+1, first|ic32.SupBits[uint64]())
-		l.pending = append(l.pending, placement{children[1], at})
+		l.pending = grow.Push(l.pending, placement{children[1], at})
 		return
 	case parse.Prim:
 		call, force, arguments := l.primHeads(id)
@@ -194,7 +201,7 @@ func (l *layout) closure(lambda parse.NodeID) uint64 {
 
 // wire connects the uses of a variable to its source: directly, through a
 // shared cell, or through a chain of dups.
-func (l *layout) wire(binder int32, inputs map[int32]int) {
+func (l *layout) wire(binder int32) {
 	w := l.wirings[binder]
 	if w.last == 0 {
 		return
@@ -208,7 +215,7 @@ func (l *layout) wire(binder int32, inputs map[int32]int) {
 	}
 	fill := func(at ic32.Loc) {
 		if l.Words[at] = w.source; !w.bound {
-			l.Holes = append(l.Holes, Hole{at, inputs[l.program.holder(binder)], shared, l.program.fields[binder].path})
+			l.Holes = grow.Push(l.Holes, Hole{at, int(l.wirings[l.program.holder(binder)].input), shared, l.program.fields.of(binder).path})
 		}
 	}
 	var uses []ic32.Loc
@@ -217,7 +224,7 @@ func (l *layout) wire(binder int32, inputs map[int32]int) {
 		if next = l.Words[at]; label == 0 {
 			fill(at)
 		} else {
-			uses = append(uses, at)
+			uses = grow.Push(uses, at)
 		}
 	}
 	for i, at := range slices.Backward(uses) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/graph"
+	"github.com/ic/ic/internal/grow"
 	"github.com/ic/ic/parse"
 )
 
@@ -14,18 +15,18 @@ import (
 type class = int32
 
 // part names a component of a class: of a function, or a constructor's field.
-type part struct{ constructor, arity, field int32 }
+type part int32
 
-var (
-	parameter = part{constructor: -1}
-	result    = part{constructor: -2}
+const (
+	parameter part = iota
+	result
+	firstField
 )
 
-func (p part) isField() bool { return p.constructor >= 0 }
-
-type component struct {
-	part  part
-	class class
+// fields are the parts of one constructor, which are consecutive.
+type fields struct {
+	first part
+	arity int32
 }
 
 // The ways in which a class is used.
@@ -42,8 +43,9 @@ type typing struct {
 	found      *survey
 	parent     []class
 	uses       []uint8
-	components [][]component
-	arities    map[string][]part // by constructor name, with field 0
+	components components
+	arities    map[string][]fields // by constructor name
+	parts      part                // how many there are
 	// stuckWith pairs an operand's class with that of the term that is stuck if
 	// the operand is.
 	stuckWith [][2]class
@@ -69,20 +71,23 @@ type elimination struct {
 
 func inferTypes(found *survey) *typing {
 	tree := found.tree
-	t := &typing{found: found, arities: map[string][]part{}}
-	for range len(tree.Nodes) + len(tree.Binders) {
-		t.newClass()
+	classes := len(tree.Nodes) + len(tree.Binders)
+	t := &typing{
+		found: found, arities: map[string][]fields{}, parts: firstField,
+		parent: make([]class, classes), uses: make([]uint8, classes), components: newComponents(classes),
+	}
+	for c := range t.parent {
+		t.parent[c] = class(c)
 	}
 	for _, shape := range ic32.BuiltinShapes()[:ic32.ShapeForce] {
 		t.constructor(shape.Name, int32(shape.Size))
 	}
-	order := slices.Collect(preorder(tree, found.roots...))
-	for _, id := range order {
+	for _, id := range found.order {
 		if node := &tree.Nodes[id]; node.Kind == parse.Ctr {
 			t.constructor(tree.Names[node.Index], node.Count)
 		}
 	}
-	for _, id := range order {
+	for _, id := range found.order {
 		t.constrain(id)
 	}
 	t.findOpaque()
@@ -90,7 +95,7 @@ func inferTypes(found *survey) *typing {
 	t.inspected = found.has(parse.Red, parse.Dry) ||
 		slices.ContainsFunc(t.compared, func(c class) bool { return t.higher[t.find(c)] }) ||
 		slices.ContainsFunc(t.unhandled, func(c class) bool { return t.opaque[t.find(c)] || found.has(parse.Prim) })
-	for _, id := range order {
+	for _, id := range found.order {
 		if node := &tree.Nodes[id]; node.Kind == parse.Dup && t.higher[t.ofBinder(node.Index)] {
 			t.dupsFunctions = true
 		}
@@ -98,21 +103,20 @@ func inferTypes(found *survey) *typing {
 	return t
 }
 
+// constructor returns the part that is a constructor's first field.
 func (t *typing) constructor(name string, arity int32) part {
 	known := t.arities[name]
-	if i := slices.IndexFunc(known, func(p part) bool { return p.arity == arity }); i >= 0 {
-		return known[i]
+	if i := slices.IndexFunc(known, func(f fields) bool { return f.arity == arity }); i >= 0 {
+		return known[i].first
 	}
-	fresh := part{constructor: int32(len(t.arities)), arity: arity}
-	if len(known) > 0 {
-		fresh.constructor = known[0].constructor
-	}
-	t.arities[name] = append(known, fresh)
-	return fresh
+	t.arities[name] = append(known, fields{t.parts, arity})
+	t.parts += part(arity)
+	return t.parts - part(arity)
 }
 
 func (t *typing) newClass() class {
-	t.parent, t.uses, t.components = append(t.parent, class(len(t.parent))), append(t.uses, 0), append(t.components, nil)
+	t.parent, t.uses = grow.Push(t.parent, class(len(t.parent))), grow.Push(t.uses, 0)
+	t.components.addClass()
 	return class(len(t.parent) - 1)
 }
 
@@ -130,22 +134,10 @@ func (t *typing) find(c class) class {
 
 func (t *typing) use(c class, how uint8) { t.uses[t.find(c)] |= how }
 
-// search finds a part among components, which are sorted.
-func search(components []component, p part) (int, bool) {
-	return slices.BinarySearchFunc(components, p, func(c component, p part) int {
-		return slices.Compare([]int32{c.part.constructor, c.part.arity, c.part.field}, []int32{p.constructor, p.arity, p.field})
-	})
-}
-
 // attach says that a part of whole is in class c, and returns the class that
 // the part is in already, if any.
 func (t *typing) attach(whole class, p part, c class) class {
-	whole = t.find(whole)
-	i, found := search(t.components[whole], p)
-	if !found {
-		t.components[whole] = slices.Insert(t.components[whole], i, component{p, c})
-	}
-	return t.components[whole][i].class
+	return t.components.attach(t.find(whole), p, c)
 }
 
 func (t *typing) unify(a, b class) {
@@ -156,15 +148,15 @@ func (t *typing) unify(a, b class) {
 		if a == b {
 			continue
 		}
-		if len(t.components[a]) < len(t.components[b]) {
+		if t.components.count(a) < t.components.count(b) {
 			a, b = b, a
 		}
 		t.parent[b] = a
 		t.uses[a] |= t.uses[b]
-		for _, c := range t.components[b] {
-			pending = append(pending, [2]class{t.attach(a, c.part, c.class), c.class})
+		for p, c := range t.components.of(b) {
+			pending = append(pending, [2]class{t.attach(a, p, c), c})
 		}
-		t.components[b] = nil
+		t.components.clear(b)
 	}
 }
 
@@ -177,14 +169,14 @@ func (t *typing) function(f, from, to class) {
 // apply says that a node applies f, as an application or a match does.
 func (t *typing) apply(id parse.NodeID, f, argument, to class) {
 	t.function(f, argument, to)
-	t.eliminated = append(t.eliminated, elimination{id, f})
+	t.eliminated = grow.Push(t.eliminated, elimination{id, f})
 }
 
 // strict says that a node needs the value of operand to give its own.
 func (t *typing) strict(id parse.NodeID, operand class, how uint8, to class) {
 	t.use(operand, how)
-	t.eliminated = append(t.eliminated, elimination{id, operand})
-	t.stuckWith = append(t.stuckWith, [2]class{operand, to})
+	t.eliminated = grow.Push(t.eliminated, elimination{id, operand})
+	t.stuckWith = grow.Push(t.stuckWith, [2]class{operand, to})
 }
 
 func (t *typing) constrain(id parse.NodeID) {
@@ -232,9 +224,9 @@ func (t *typing) constrain(id parse.NodeID) {
 		t.apply(id, rest, kid(1), self)
 	case parse.Ctr:
 		t.use(self, asData|asConstructor)
-		p := t.constructor(tree.Names[node.Index], node.Count)
-		for ; p.field < p.arity; p.field++ {
-			t.unify(t.attach(self, p, kid(int(p.field))), kid(int(p.field)))
+		first := t.constructor(tree.Names[node.Index], node.Count)
+		for i := range kids {
+			t.unify(t.attach(self, first+part(i), kid(i)), kid(i))
 		}
 	case parse.Mat:
 		t.constrainMatch(id)
@@ -285,9 +277,9 @@ func (t *typing) constrainMatch(id parse.NodeID) {
 		if len(t.arities[pattern.Constructor]) == 0 {
 			t.unhandled = append(t.unhandled, subject)
 		}
-		for _, p := range t.arities[pattern.Constructor] {
+		for _, f := range t.arities[pattern.Constructor] {
 			handler := class(handlers[i])
-			for ; p.field < p.arity; p.field++ {
+			for p := f.first; p < f.first+part(f.arity); p++ {
 				rest := t.newClass()
 				t.apply(id, handler, t.attach(subject, p, t.newClass()), rest)
 				handler = rest
@@ -318,16 +310,16 @@ func (t *typing) findOpaque() {
 		const misapplied, miscounted = asFunction | asData, asConstructor | asNumber
 		uses := t.uses[c]
 		marked[c] = uses&asUnknown != 0 || uses&misapplied == misapplied || uses&miscounted == miscounted
-		if len(t.components[c]) > 0 {
+		if t.components.count(c) > 0 {
 			implies.Add(opaque(c), readBack(c))
 		}
-		for _, inner := range t.components[c] {
-			if inner.part == parameter {
-				implies.Add(opaque(c), readBack(inner.class))
-				implies.Add(readBack(c), opaque(inner.class))
+		for p, inner := range t.components.of(c) {
+			if p == parameter {
+				implies.Add(opaque(c), readBack(inner))
+				implies.Add(readBack(c), opaque(inner))
 			} else {
-				implies.Add(opaque(c), opaque(inner.class))
-				implies.Add(readBack(c), readBack(inner.class))
+				implies.Add(opaque(c), opaque(inner))
+				implies.Add(readBack(c), readBack(inner))
 			}
 		}
 	}
@@ -338,11 +330,11 @@ func (t *typing) findOpaque() {
 func (t *typing) findHigher() {
 	t.higher, t.fieldsOf = slices.Clone(t.opaque), graph.New(len(t.parent))
 	holders := graph.New(len(t.parent))
-	for c, components := range t.components {
-		for _, inner := range components {
-			if inner.part.isField() {
-				holders.Add(t.find(inner.class), class(c))
-				t.fieldsOf.Add(class(c), t.find(inner.class))
+	for c := range class(len(t.parent)) {
+		for p, inner := range t.components.of(c) {
+			if p >= firstField {
+				holders.Add(t.find(inner), c)
+				t.fieldsOf.Add(c, t.find(inner))
 			} else {
 				t.higher[c] = true
 			}

@@ -1,5 +1,7 @@
 package parse
 
+import "github.com/ic/ic/internal/grow"
+
 const hintReference = "a reference is written @name, and a definition @name = term"
 
 // definitionHead passes "@name =" if that is next.
@@ -30,7 +32,7 @@ func (p *parser) definition(body func() NodeID) bool {
 	if index == absent {
 		index = int32(len(t.Defs))
 		p.symbols[name].definition = index
-		t.Defs = append(roomFor(t.Defs, 1), Def{})
+		t.Defs = grow.Push(t.Defs, Def{})
 	} else if first := t.Defs[index].Pos; !p.mayReplace(first) {
 		p.fail(pos, "@"+p.shown(name)+" is defined twice",
 			"the first definition is at "+p.placeOf(first)+"; rename or remove one")
@@ -66,7 +68,7 @@ func (p *parser) mainTerm(term func() NodeID, hintLeftover string) NodeID {
 // reference reads the name after an @ at pos.
 func (p *parser) reference(pos Pos) NodeID {
 	id := p.add(Ref, pos, 0, p.readName(hintReference))
-	p.refs = append(roomFor(p.refs, 1), id)
+	p.refs = grow.Push(p.refs, id)
 	return id
 }
 

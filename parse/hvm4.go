@@ -15,10 +15,13 @@ const (
 	hintStuck     = "a stuck name is written ^name, and a stuck application ^(f x)"
 )
 
-// hvm4Parser reads HVM4's syntax. All its recursion passes through expression.
+// hvm4Parser reads HVM4's syntax. What is not a bracket recurses, always through
+// expression.
 type hvm4Parser struct {
 	*parser
 	stack    deep.Stack
+	brackets []bracket
+	operand  operand
 	builtins [ic32.ShapeChr + 1]builtin
 	wrappers []wrapper      // a stack of those whose bodies are being read
 	patterns []ic32.Pattern // a stack of those of unfinished matches
@@ -51,7 +54,7 @@ func (p *hvm4Parser) closedTerm() NodeID {
 	return p.term()
 }
 
-func (p *hvm4Parser) term() NodeID { return p.expression(loosest) }
+func (p *hvm4Parser) term() NodeID { return p.expression(None) }
 
 // clause reads a term, and the semicolon that may follow it.
 func (p *hvm4Parser) clause() NodeID {
@@ -60,31 +63,7 @@ func (p *hvm4Parser) clause() NodeID {
 	return id
 }
 
-// expression reads an atom, and the operators after it from a precedence up.
-func (p *hvm4Parser) expression(floor precedence) NodeID {
-	if p.stack.Full() {
-		return p.expressionOnNewStack(floor)
-	}
-	if !p.fits(p.pos(), 0) {
-		return None
-	}
-	p.stack.Enter()
-	p.depth++
-	id := p.atom()
-	if floor != atomOnly {
-		id = p.suffixes(id, floor)
-	}
-	p.depth--
-	p.stack.Leave()
-	return id
-}
-
-// expressionOnNewStack stands apart because its result lives on Go's heap.
-func (p *hvm4Parser) expressionOnNewStack(floor precedence) (id NodeID) {
-	p.stack.Extend(func() { id = p.expression(floor) })
-	return id
-}
-
+// atom reads a term up to its suffixes, or else opens a bracket and returns None.
 func (p *hvm4Parser) atom() NodeID {
 	pos, c := p.pos(), p.peek()
 	switch {
@@ -99,17 +78,17 @@ func (p *hvm4Parser) atom() NodeID {
 	case c == '!' || p.seesText("λ"):
 		return p.binders()
 	case p.acceptText("↑"):
-		return p.increment(pos)
+		return p.start(bracket{form: incrementForm, pos: pos}, atomOnly)
 	case p.accept('@'):
 		return p.reference(pos)
 	case p.accept('#'):
 		return p.constructor(pos)
 	case p.accept('('):
-		return p.group(pos)
+		return p.start(bracket{form: groupForm, pos: pos}, loosest)
 	case p.accept('&'):
 		return p.superposition(pos)
 	case p.accept('['):
-		return p.list(pos, p.items(']', pos))
+		return p.startItems(listForm, pos, 0)
 	case p.accept('%'):
 		return p.hostCall(pos)
 	case p.accept('^'):
@@ -121,33 +100,22 @@ func (p *hvm4Parser) atom() NodeID {
 	return None
 }
 
-func (p *hvm4Parser) group(pos Pos) NodeID {
-	id := p.term()
+func (p *hvm4Parser) closeGroup(pos Pos) {
 	if p.sees(nameChar) {
 		p.expected("')'", hintCall)
 	}
 	p.close(')', pos)
-	return id
 }
 
-// items reads terms up to the closer of what began at start. Commas are
-// optional. The result is valid until the next push.
-func (p *hvm4Parser) items(closer byte, start Pos) []NodeID {
-	base := len(p.operands)
-	for p.err == nil && !p.accept(closer) {
-		switch p.peek() {
-		case 0, ')', ']', '}', ';', '=':
-			p.unclosed(closer, start)
-		default:
-			p.push(p.term())
-			p.accept(',')
-		}
+// hasItem reports whether a term is next, or else passes the closer of what
+// began at start.
+func (p *hvm4Parser) hasItem(closer byte, start Pos) bool {
+	switch p.peek() {
+	case 0, ')', ']', '}', ';', '=':
+		p.close(closer, start)
+		return false
 	}
-	return p.pop(base)
-}
-
-func (p *hvm4Parser) increment(pos Pos) NodeID {
-	return p.add(Inc, pos, 0, 0, p.expression(atomOnly))
+	return true
 }
 
 func (p *hvm4Parser) constructor(pos Pos) NodeID {
@@ -155,7 +123,7 @@ func (p *hvm4Parser) constructor(pos Pos) NodeID {
 	if !p.accept('{') {
 		return p.add(Ctr, pos, 0, name)
 	}
-	return p.add(Ctr, pos, 0, name, p.items('}', pos)...)
+	return p.startItems(constructorForm, pos, name)
 }
 
 func (p *hvm4Parser) hostCall(pos Pos) NodeID {
@@ -163,7 +131,12 @@ func (p *hvm4Parser) hostCall(pos Pos) NodeID {
 	if !p.accept('(') {
 		p.expected("'('", "a host function is called as %name(arguments)")
 	}
-	arguments := p.items(')', pos)
+	base := len(p.operands)
+	for p.hasItem(')', pos) {
+		p.push(p.term())
+		p.accept(',')
+	}
+	arguments := p.pop(base)
 	if len(arguments) != arity {
 		p.failArity(pos, name, arity, len(arguments))
 	}
@@ -188,7 +161,9 @@ type label struct {
 
 func (p *hvm4Parser) label(hint string) label {
 	if pos := p.pos(); p.accept('(') {
-		return label{term: p.group(pos)}
+		term := p.term()
+		p.closeGroup(pos)
+		return label{term: term}
 	}
 	return label{number: p.namedLabel(p.spelling(hint)), term: None}
 }
@@ -204,12 +179,7 @@ func (p *hvm4Parser) superposition(pos Pos) NodeID {
 		return p.fork(pos, label)
 	}
 	p.expect('{', hintHVM4Sup)
-	left := p.term()
-	p.accept(',')
-	right := p.term()
-	p.accept(',')
-	p.close('}', pos)
-	return p.sup(pos, label, left, right)
+	return p.start(bracket{form: supForm, pos: pos, value: label.number, index: int32(label.term)}, loosest)
 }
 
 func (p *hvm4Parser) sup(pos Pos, label label, left, right NodeID) NodeID {

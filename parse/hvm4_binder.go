@@ -1,6 +1,10 @@
 package parse
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ic/ic/internal/grow"
+)
 
 const (
 	hintHVM4Lam = "a lambda is written λx. body, λx,y. body or λ&x. body"
@@ -50,7 +54,7 @@ func (p *hvm4Parser) pushWrapper(w wrapper) {
 	p.fits(w.pos, 0)
 	p.depth++
 	p.enter(w.binder, w.visible)
-	p.wrappers = append(roomFor(p.wrappers, 1), w)
+	p.wrappers = grow.Push(p.wrappers, w)
 }
 
 // wrap puts a body inside the wrappers from base up.
@@ -84,8 +88,7 @@ func (p *hvm4Parser) wrapOne(w *wrapper, body NodeID) NodeID {
 	return p.add(DynDup, w.pos, 0, 0, w.label.term, w.value, p.add(Lam, w.pos, 0, w.binder, body))
 }
 
-// binders reads a run of lambdas, lets and dups, and the body that they share.
-// Programs have long runs of them, so it loops where the grammar recurses.
+// binders reads a run of lambdas, lets and dups, up to the body that they share.
 func (p *hvm4Parser) binders() NodeID {
 	base := len(p.wrappers)
 	for {
@@ -94,12 +97,12 @@ func (p *hvm4Parser) binders() NodeID {
 		case p.accept('!'):
 			p.letOrDup(pos)
 		case !p.acceptText("λ"):
-			return p.wrap(base, p.term())
+			return p.start(bracket{form: bodyForm, index: int32(base)}, loosest)
 		default:
 			if pos, isMatch := p.parameters(pos); isMatch {
 				id := p.wrap(outer, p.match(pos))
 				if outer > base { // the match only begins the body
-					id = p.suffixes(id, loosest)
+					id = p.expression(id)
 				}
 				return p.wrap(base, id)
 			}

@@ -41,16 +41,15 @@ func (p *hvm4Parser) numeral(pos Pos) NodeID {
 	if !p.fits(pos, units-1) || !p.spendNaturals(pos, units) {
 		return None
 	}
-	var id NodeID
 	if p.acceptText("n+") {
-		extra := max(units-1, 0) // the term counts one level itself
-		p.depth += extra
-		id = p.term()
-		p.depth -= extra
-	} else {
-		p.advance(1)
-		id = p.builtin(ic32.ShapeZer, pos)
+		p.depth += max(units-1, 0) // the bracket counts one level itself
+		return p.start(bracket{form: naturalForm, pos: pos, value: uint32(units)}, loosest)
 	}
+	p.advance(1)
+	return p.successors(pos, units, p.builtin(ic32.ShapeZer, pos))
+}
+
+func (p *hvm4Parser) successors(pos Pos, units int, id NodeID) NodeID {
 	for ; units > 0 && p.err == nil; units-- {
 		id = p.builtin(ic32.ShapeSuc, pos, id)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 )
 
 const hintMatch = "a match is written λ{#Name: a; 0: b; 'c': c; []: d; <>: e; 0n: f; 1n+: g; _: default}"
@@ -40,7 +41,7 @@ func (p *hvm4Parser) match(pos Pos) NodeID {
 	for _, inner := range slices.Backward(chain[1:]) {
 		p.close('}', inner.pos)
 		if next := p.peek(); !p.hasPatterns(inner) || next != '}' && next != ';' {
-			p.push(p.suffixes(p.mat(inner), loosest))
+			p.push(p.expression(p.mat(inner)))
 		}
 		p.accept(';')
 	}
@@ -64,7 +65,7 @@ func (p *hvm4Parser) mat(m openMatch) NodeID {
 		return p.add(Era, m.pos, 0, 0)
 	}
 	t := p.tree
-	t.Matches = append(roomFor(t.Matches, 1), append([]ic32.Pattern(nil), p.patterns[m.patterns:]...))
+	t.Matches = grow.Push(t.Matches, append([]ic32.Pattern(nil), p.patterns[m.patterns:]...))
 	p.patterns = p.patterns[:m.patterns]
 	return p.add(Mat, m.pos, 0, int32(len(t.Matches)-1), handlers...)
 }

@@ -66,29 +66,20 @@ func (p *hvm4Parser) nextInfix() *infix {
 	return nil
 }
 
-// suffixes reads the calls after a term, and its operators from a precedence up.
-func (p *hvm4Parser) suffixes(left NodeID, floor precedence) NodeID {
-	for levels := 0; ; levels++ {
-		pos := p.pos()
-		if p.peek() == '(' && p.fits(pos, levels) {
-			left = p.call(pos, left)
-			continue
-		}
-		in := p.nextInfix()
-		if in == nil || in.left < floor || !p.fits(pos, levels) {
-			return left
-		}
-		p.advance(len(in.token))
-		right := p.expression(in.right)
-		if in.kind == Ctr {
-			left = p.builtin(ic32.ShapeCon, pos, left, right)
-		} else {
-			left = p.add(in.kind, pos, uint32(in.op), 0, left, right)
-		}
+// suffix begins the call or operator after a term, if one that belongs to the
+// present operand is next. It returns the whole if that is finished, else None.
+func (p *hvm4Parser) suffix(left NodeID) (_ NodeID, found bool) {
+	pos, in := p.pos(), p.nextInfix()
+	isCall := p.peek() == '(' && p.operand.floor != atomOnly
+	if !isCall && (in == nil || in.left < p.operand.floor) {
+		return None, false
 	}
-}
-
-func (p *hvm4Parser) call(pos Pos, function NodeID) NodeID {
-	p.advance(1)
-	return p.apply(pos, 0, function, p.items(')', pos))
+	p.fits(pos, int(p.operand.suffixes))
+	p.operand.suffixes++
+	if isCall {
+		p.advance(1)
+		return p.startItems(callForm, pos, int32(left)), true
+	}
+	p.advance(len(in.token))
+	return p.start(bracket{form: infixForm, kind: in.kind, pos: pos, value: uint32(in.op), index: int32(left)}, in.right), true
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 )
 
 const (
@@ -205,7 +206,7 @@ func (p *icParser) resumeApp(c *construct) NodeID {
 func (p *icParser) start(kind Kind, pos Pos, value uint32, index int32) NodeID {
 	p.fits(pos, 1)
 	p.depth++
-	p.unfinished = append(roomFor(p.unfinished, 1), construct{kind, pos, value, index, int32(len(p.operands))})
+	p.unfinished = grow.Push(p.unfinished, construct{kind, pos, value, index, int32(len(p.operands))})
 	return None
 }
 

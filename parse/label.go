@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 )
 
 // HVM4 reads a label's name as a number in base 64, of which four digits fit.
@@ -42,6 +43,6 @@ func (p *parser) namedLabel(name string) (label uint32) {
 // newLabel makes a label unlike any other. MaxSourceSize keeps it below
 // ic32.WideLabels.
 func (p *parser) newLabel(name string) uint32 {
-	p.tree.Labels = append(roomFor(p.tree.Labels, 1), name)
+	p.tree.Labels = grow.Push(p.tree.Labels, name)
 	return ic32.WrittenLabels + uint32(len(p.tree.Labels)-1)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/ic/ic/internal/grow"
 )
 
 // parser holds what the two syntaxes share. After the first error, rules find
@@ -134,27 +136,18 @@ func (p *parser) failNesting(pos Pos) {
 	}
 }
 
-// roomFor returns s with room for n more elements. It doubles, because append
-// grows a large slice by a quarter and so copies it five times over.
-func roomFor[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, 2*len(s)+n+16), s...)
-}
-
 // reserve makes room for the nodes that a typical text of this size yields. The
 // bound keeps a huge comment from claiming gigabytes.
 func (p *parser) reserve(size int) {
 	nodes := min(size/3, 4<<20)
-	p.tree.Nodes, p.tree.Edges = roomFor(p.tree.Nodes, nodes), roomFor(p.tree.Edges, nodes)
+	p.tree.Nodes, p.tree.Edges = grow.Room(p.tree.Nodes, nodes), grow.Room(p.tree.Edges, nodes)
 }
 
 // add is Tree.Add, tuned for many small nodes.
 func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...NodeID) NodeID {
 	t := p.tree
 	if len(t.Nodes) == cap(t.Nodes) || len(t.Edges)+len(children) > cap(t.Edges) {
-		t.Nodes, t.Edges = roomFor(t.Nodes, 1), roomFor(t.Edges, len(children))
+		t.Nodes, t.Edges = grow.Room(t.Nodes, 1), grow.Room(t.Edges, len(children))
 	}
 	id := len(t.Nodes)
 	t.Nodes = t.Nodes[:id+1]
@@ -165,7 +158,7 @@ func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...
 	return NodeID(id)
 }
 
-func (p *parser) push(operand NodeID) { p.operands = append(p.operands, operand) }
+func (p *parser) push(operand NodeID) { p.operands = grow.Push(p.operands, operand) }
 
 // pop removes the operands from base up. They are valid until the next push.
 func (p *parser) pop(base int) []NodeID {

@@ -68,8 +68,7 @@ func (s *scanner) advance(size int) {
 
 func (s *scanner) skipBlanks() {
 	for s.at = s.endOf(space); s.peek() == '/' && s.peekAt(1) == '/'; s.at = s.endOf(space) {
-		comment, _, _ := strings.Cut(s.text[s.at:], "\n")
-		s.at += len(comment)
+		s.at += len(restOfLine(s.text[s.at:]))
 	}
 }
 

@@ -1,5 +1,7 @@
 package parse
 
+import "github.com/ic/ic/internal/grow"
+
 // absent is the index of no binder, definition or name.
 const absent = -1
 
@@ -34,8 +36,8 @@ const (
 )
 
 func (p *parser) newName(spelling string) int32 {
-	p.tree.Names = append(roomFor(p.tree.Names, 1), spelling)
-	p.symbols = append(roomFor(p.symbols, 1),
+	p.tree.Names = grow.Push(p.tree.Names, spelling)
+	p.symbols = grow.Push(p.symbols,
 		symbol{visible: absent, latest: absent, previous: absent, definition: absent, halves: absent})
 	return int32(len(p.symbols) - 1)
 }
@@ -47,7 +49,7 @@ func (p *parser) shown(name int32) string { return clip(p.tree.Names[name]) }
 func (p *parser) declare(name int32, pos Pos, usage usage) int32 {
 	binder := int32(len(p.bindings))
 	if len(p.bindings) == cap(p.bindings) {
-		p.tree.Binders, p.bindings = roomFor(p.tree.Binders, 1), roomFor(p.bindings, 1)
+		p.tree.Binders, p.bindings = grow.Room(p.tree.Binders, 1), grow.Room(p.bindings, 1)
 	}
 	p.tree.Binders = append(p.tree.Binders, Binder{Name: name, Pos: pos})
 	p.bindings = append(p.bindings, binding{usage: usage})

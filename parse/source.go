@@ -31,9 +31,18 @@ func (s sources) find(pos Pos) *file {
 func (f *file) locate(pos Pos) (before, after string, line int) {
 	offset := min(pos-f.base, Pos(len(f.text)))
 	before, after = f.text[:offset], f.text[offset:]
-	line = strings.Count(before, "\n") + 1
-	after, _, _ = strings.Cut(after, "\n")
-	return before[strings.LastIndexByte(before, '\n')+1:], strings.TrimSuffix(after, "\r"), line
+	line = 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	return before[strings.LastIndexAny(before, lineEnds)+1:], restOfLine(after), line
+}
+
+// lineEnds end a line alone, or as the pair.
+const lineEnds = "\r\n"
+
+func restOfLine(text string) string {
+	if end := strings.IndexAny(text, lineEnds); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // open decodes a source and moves to its first token. It reports whether all is well.
@@ -44,13 +53,13 @@ func (p *parser) open(source Source, included bool) bool {
 		return false
 	}
 	p.sizeLeft -= len(source.Text)
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source.Text)
+	decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(source.Text))
 	if err != nil {
 		p.failFile(source.Name, "cannot decode the text: "+err.Error(), hintEncoding)
 		return false
 	}
 
-	f := file{name: source.Name, text: string(decoded), included: included}
+	f := file{name: source.Name, text: decoded, included: included}
 	if files := p.tree.sources; len(files) > 0 {
 		last := files[len(files)-1]
 		f.base = last.base + Pos(len(last.text)) + 1

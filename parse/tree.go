@@ -1,6 +1,9 @@
 package parse
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
+)
 
 // Syntax is one of the two languages.
 type Syntax uint8
@@ -116,7 +119,7 @@ func (t *Tree) Children(id NodeID) []NodeID {
 // Add appends a node with the given children.
 func (t *Tree) Add(node Node, children ...NodeID) NodeID {
 	node.First, node.Count = int32(len(t.Edges)), int32(len(children))
-	t.Edges = append(t.Edges, children...)
-	t.Nodes = append(t.Nodes, node)
+	t.Edges = append(grow.Room(t.Edges, len(children)), children...)
+	t.Nodes = grow.Push(t.Nodes, node)
 	return NodeID(len(t.Nodes) - 1)
 }

@@ -1,6 +1,9 @@
 package stringify
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
+)
 
 // place is a word yet to be surveyed, and the number of lambdas around it.
 type place struct {
@@ -43,7 +46,7 @@ func (p *Printer) surveyTerm(root uint64) {
 		}
 		for i := arity; i > 0; i-- {
 			if word := p.word(t, i-1); !atomic.Has(ic32.KindOf(word)) {
-				stack = push(stack, place{word, next.depth})
+				stack = grow.Push(stack, place{word, next.depth})
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
 )
 
 // note is what the printer knows of one location in the heap.
@@ -40,16 +41,7 @@ func (t *table) at(loc ic32.Loc) *note {
 	slot := &t.pages[page][loc%pageSize]
 	if uint(*slot) >= uint(len(t.notes)) || t.notes[*slot].loc != uint32(loc) {
 		*slot = uint32(len(t.notes))
-		t.notes = push(t.notes, note{loc: uint32(loc)})
+		t.notes = grow.Push(t.notes, note{loc: uint32(loc)})
 	}
 	return &t.notes[*slot]
-}
-
-// push is append, but doubles: a slice that grows to millions of elements by
-// append's quarters is copied five times over.
-func push[E note | place | frame](list []E, element E) []E {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list))
-	}
-	return append(list, element)
 }

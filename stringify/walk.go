@@ -1,6 +1,9 @@
 package stringify
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
+)
 
 // A layout is the text of one node, in which the control characters below are
 // directives: each stands for a part that depends on the node.
@@ -121,7 +124,7 @@ func (p *Printer) suspend(f frame, base int) {
 		}
 		f.index = 0
 	}
-	p.unfinished = push(p.unfinished, f)
+	p.unfinished = grow.Push(p.unfinished, f)
 }
 
 func (p *Printer) resume() frame {

@@ -1,6 +1,8 @@
 // Package graph holds directed graphs over small integers, of any depth.
 package graph
 
+import "github.com/ic/ic/internal/grow"
+
 // Graph is a set of edges between the vertices from 0 up to its size.
 type Graph struct {
 	first []int32 // for each vertex, 1 + the index of its latest edge
@@ -14,7 +16,7 @@ func New(vertices int) *Graph { return &Graph{first: make([]int32, vertices)} }
 
 // Add adds an edge.
 func (g *Graph) Add(from, to int32) {
-	g.edges = append(g.edges, edge{to, g.first[from]})
+	g.edges = grow.Push(g.edges, edge{to, g.first[from]})
 	g.first[from] = int32(len(g.edges))
 }
 
@@ -52,8 +54,8 @@ func (g *Graph) Components() []int32 {
 	enter := func(vertex int32) {
 		visited++
 		low[vertex] = visited
-		open = append(open, vertex)
-		path = append(path, visit{vertex, g.first[vertex], visited})
+		open = grow.Push(open, vertex)
+		path = grow.Push(path, visit{vertex, g.first[vertex], visited})
 	}
 	for root := range int32(len(g.first)) {
 		if low[root] == 0 {
