@@ -145,20 +145,30 @@ func (t *typing) sharesWork() bool {
 	depth, boundAt := make([]int32, len(tree.Nodes)), make([]int32, len(tree.Binders))
 	inRun := make([]bool, len(tree.Nodes))
 	order := t.found.order
-	for _, id := range order {
+	// Part of a run may be copied alone, as λx.(f (f x)) is in a Church numeral. That
+	// counts only if it repeats a function, so that it composes. copiedAt is the rank
+	// of the innermost lambda that is copied.
+	copiedAt, rankOf := make([]int32, len(tree.Nodes)), make([]int32, len(tree.Binders))
+	for rank, id := range order {
 		node := &tree.Nodes[id]
 		isFunction := node.Kind == parse.Lam || node.Kind == parse.Mat
 		opens := isFunction && !inRun[id] && copied[t.ofNode(id)]
 		if opens {
 			depth[id]++
 		}
+		if node.Kind == parse.Lam && copied[t.ofNode(id)] {
+			copiedAt[id] = int32(rank)
+		}
 		for binder, end := binds(node); binder < end; binder++ {
-			boundAt[binder] = depth[id]
+			boundAt[binder], rankOf[binder] = depth[id], int32(rank)
 		}
 		for _, child := range tree.Children(id) {
-			depth[child], inRun[child] = depth[id], opens || isFunction && inRun[id]
+			depth[child], copiedAt[child], inRun[child] = depth[id], copiedAt[id], opens || isFunction && inRun[id]
 		}
-		if node.Kind == parse.Var && boundAt[node.Index] < depth[id] && t.higher[t.ofBinder(node.Index)] {
+		if node.Kind != parse.Var || !t.higher[t.ofBinder(node.Index)] {
+			continue
+		}
+		if boundAt[node.Index] < depth[id] || tree.Binders[node.Index].Uses > 1 && rankOf[node.Index] < copiedAt[id] {
 			return true
 		}
 	}
