@@ -1,0 +1,173 @@
+package ic_test
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ic/ic"
+)
+
+func resultOf(t *testing.T, name, source string, options ic.Options) ic.Term {
+	term, err := newMachine(t, name, source, options).Run(t.Context())
+	require.NoError(t, err)
+	return term
+}
+
+func TestArguments(t *testing.T) {
+	for _, c := range []struct {
+		name, source string
+		args         []ic.Value
+		want         string
+	}{
+		{"number.ic", "λn.+n", []ic.Value{ic.Num(4)}, "5"},
+		{"large number.ic", "λn.+n", []ic.Value{ic.Num(1 << 30)}, "1073741825"},
+		{"in order.hvm4", "@main=λa,b.a-b", []ic.Value{ic.Num(5), ic.Num(3)}, "2"},
+		{"matched.hvm4", "λ{#P:λ&a,b.[b,a,a]}", []ic.Value{ic.Ctr("P", ic.Num(1), ic.Text("é"))}, `["é",1,1]`},
+		{"unwritten constructor.hvm4", "λ{#A:0;λx.x}", []ic.Value{ic.List(ic.Ctr("New", ic.Num(1)))}, "[#New{1}]"},
+		{"long.hvm4", "@main=λ{[]:0;<>:λh,t.1+@main(t)}", []ic.Value{ic.Text(strings.Repeat("a", 20_000))}, "20000"},
+	} {
+		program := compile(t, c.name, c.source)
+		for _, w := range ways {
+			assert.Equal(t, c.want, w.run(program, ic.Options{Args: c.args}, 0).text(), "%s, %s", c.name, w.name)
+		}
+	}
+}
+
+var errRefused = errors.New("refused")
+
+func compileWithFuncs(t *testing.T, name, source string) *ic.Program {
+	program, err := ic.Compiler{Funcs: map[string]ic.Func{
+		"answer": {Call: func([]ic.Value) (ic.Value, error) { return ic.Num(42), nil }},
+		"pair":   {Arity: 2, Call: func(args []ic.Value) (ic.Value, error) { return ic.Ctr("P", args...), nil }},
+		"minus":  {Arity: 2, Call: func(args []ic.Value) (ic.Value, error) { return ic.Num(args[0].Number - args[1].Number), nil }},
+		"refuse": {Arity: 1, Call: func([]ic.Value) (ic.Value, error) { return ic.Value{}, errRefused }},
+		"text": {Arity: 1, Call: func(args []ic.Value) (ic.Value, error) {
+			return ic.Text(strings.Repeat("a", int(args[0].Number))), nil
+		}},
+	}}.Compile(ic.Source{Name: name, Text: []byte(source)})
+	require.NoError(t, err)
+	return program
+}
+
+func TestFuncs(t *testing.T) {
+	for _, c := range []struct{ name, source, want string }{
+		{"no arguments.hvm4", "%answer()", "42"},
+		{"numbers.ic", "(%minus +9 (λx.x 3))", "7"},
+		{"reduced all the way.hvm4", "%pair([1+1],#A{2*3})", "#P{[2],#A{6}}"},
+		{"result matched.hvm4", "λ{#P:λa,b.a*b}(%pair(6,7))", "42"},
+		{"superposed.hvm4", "%pair(&A{1,2},[&A{3,4}])", "#P{1,[3]}\n#P{2,[4]}"},
+		{"erased.hvm4", "%minus(&A{&{},5},1)", "4"},
+		{"never needed.hvm4", "(λx.1)(%refuse(0))", "1"},
+		{"large result.hvm4", "%text(50000)", `"` + strings.Repeat("a", 50_000) + `"`},
+	} {
+		program := compileWithFuncs(t, c.name, c.source)
+		for _, w := range ways {
+			assert.Equal(t, c.want, w.run(program, ic.Options{Goal: ic.Lines}, 0).text(), "%s, %s", c.name, w.name)
+		}
+	}
+}
+
+func TestFuncsFailAtTheirCall(t *testing.T) {
+	m := compileWithFuncs(t, "f.hvm4", "1+\n%refuse(0)").NewMachine(ic.Options{})
+	defer m.Close()
+	_, err := m.Run(t.Context())
+	assert.ErrorIs(t, err, errRefused)
+	fault, found := errors.AsType[*ic.Error](err)
+	require.True(t, found)
+	assert.ErrorContains(t, fault, "f.hvm4:2:1")
+
+	got := plainly.run(compileWithFuncs(t, "f.hvm4", "%text(λx.x)"), ic.Options{}, 0)
+	assert.Equal(t, ic.Failed, got.Outcome)
+	assert.Contains(t, got.Message, "was given a function")
+}
+
+func TestNoFileIsReadWithoutAnFS(t *testing.T) {
+	const path = "examples/16_quicksort.hvm4"
+	require.FileExists(t, path)
+	_, err := ic.Compile("main.hvm4", `#include "`+path+`"`)
+	assert.ErrorContains(t, err, "main.hvm4:1:")
+}
+
+func TestMachinesShareAProgram(t *testing.T) {
+	program := compile(t, "shared.hvm4", `
+		@to = λ{0:[];λ&n.n<>@to(n-1)}
+		@map = λ&f.λ{[]:[];<>:λh,t.f(h)<>@map(f,t)}
+		@sum = λ{[]:0;<>:λh,t.h+@sum(t)}
+		@main = λn,tag.#R{@sum(@map(λx.2*x,@to(n))),tag}`)
+	var group sync.WaitGroup
+	for i := range 32 {
+		group.Go(func() {
+			tag := "T" + strconv.Itoa(i)
+			options := ic.Options{Args: []ic.Value{ic.Num(uint32(i)), ic.Ctr(tag)}, Stepwise: i%4 == 0}
+			assert.Equal(t, "#R{"+strconv.Itoa(i*(i+1))+",#"+tag+"{}}", plainly.run(program, options, 0).text())
+		})
+	}
+	group.Wait()
+}
+
+func TestTermsCanBeInspected(t *testing.T) {
+	lambda := resultOf(t, "term.ic", "λf.(f &3{7,*})", ic.Options{})
+	application := lambda.Child(0)
+	variable, sup := application.Child(0), application.Child(1)
+	assert.Equal(t, []ic.Kind{ic.Lambda, ic.Application, ic.Variable, ic.Superposition, ic.Number, ic.Erasure, ic.Stale},
+		[]ic.Kind{lambda.Kind(), application.Kind(), variable.Kind(), sup.Kind(), sup.Child(0).Kind(), sup.Child(1).Kind(), sup.Child(2).Kind()})
+	assert.Equal(t, lambda.Binder(), variable.Binder())
+	assert.EqualValues(t, 3, sup.Label())
+	assert.EqualValues(t, 7, sup.Child(0).Number())
+	assert.Equal(t, "&3{7,*}", sup.String())
+	_, isData := lambda.Value()
+	assert.False(t, isData)
+
+	halves := resultOf(t, "dup.ic", "λx.!&2{a,b}=x;(a b)", ic.Options{}).Child(0)
+	assert.Equal(t, []ic.Kind{ic.DupLeft, ic.DupRight}, []ic.Kind{halves.Child(0).Kind(), halves.Child(1).Kind()})
+	assert.Equal(t, halves.Child(0).Binder(), halves.Child(1).Binder())
+
+	for _, goal := range []ic.Goal{ic.NormalForm, ic.Lines} {
+		lambda := resultOf(t, "term.hvm4", `λx.#P{2-x,"hi",^c}`, ic.Options{Goal: goal})
+		pair := lambda.Child(0)
+		assert.Equal(t, []string{"P", "-", "c"}, []string{pair.Name(), pair.Child(0).Name(), pair.Child(2).Name()})
+		assert.EqualValues(t, 2, pair.Child(0).Child(0).Number())
+		assert.Equal(t, lambda.Binder(), pair.Child(0).Child(1).Binder())
+		value, _ := pair.Child(1).Value()
+		text, _ := value.Text()
+		assert.Equal(t, "hi", text)
+	}
+}
+
+func TestTermsEndWhenTheirMachineMoves(t *testing.T) {
+	for name, move := range map[string]func(*ic.Machine){
+		"run":   func(m *ic.Machine) { finishRun(t, m) },
+		"reset": (*ic.Machine).Reset,
+		"close": (*ic.Machine).Close,
+	} {
+		m := newMachine(t, "two.hvm4", "&A{#P{1},2}", ic.Options{Goal: ic.Lines})
+		term, err := m.Run(t.Context())
+		require.NoError(t, err)
+		child := term.Child(0)
+		move(m)
+		assert.Equal(t, ic.Stale, child.Kind(), name)
+		assert.Zero(t, term.Len(), name)
+		assert.ErrorIs(t, term.Print(io.Discard), ic.ErrStale, name)
+	}
+}
+
+func TestResetAndClose(t *testing.T) {
+	m := newMachine(t, "main.hvm4", "λ&x.&A{x,x+1}", ic.Options{Goal: ic.Lines, Args: []ic.Value{ic.Num(1)}})
+	first := finishRun(t, m)
+	require.Equal(t, []string{"1", "2"}, first.Lines)
+	_, err := m.Run(t.Context())
+	assert.ErrorIs(t, err, ic.ErrNoResult)
+	m.Reset()
+	assert.Equal(t, first, finishRun(t, m))
+	m.Close()
+	m.Reset()
+	_, err = m.Run(t.Context())
+	assert.ErrorIs(t, err, ic.ErrClosed)
+}
