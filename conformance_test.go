@@ -142,3 +142,10 @@ func TestEdgeCases(t *testing.T) {
 		})
 	}
 }
+
+func TestCycleThatALateSubstitutionCloses(t *testing.T) {
+	program := compile(t, "late.ic", "!{a,b} = +x; {a, (λx.1 b)}")
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, ic.Cycle, w.run(program, ic.Options{MaxMemory: 16 << 20}, 0).Outcome)
+	})
+}

@@ -2,8 +2,12 @@ package ic_test
 
 import (
 	"context"
+	"flag"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
+	"testing"
 
 	"github.com/ic/ic"
 )
@@ -34,6 +38,7 @@ type way struct {
 var (
 	plainly  = way{name: "plainly"}
 	stepwise = way{name: "stepwise", ruleByRule: true, options: ruleByRule}
+	onlyWays = flag.String("ways", "", "run only the ways whose name matches this pattern")
 	ways     = []way{
 		plainly,
 		stepwise,
@@ -53,6 +58,13 @@ var (
 		}},
 	}
 )
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	wanted := regexp.MustCompile(*onlyWays)
+	ways = slices.DeleteFunc(ways, func(w way) bool { return !wanted.MatchString(w.name) })
+	m.Run()
+}
 
 func ruleByRule(options ic.Options) ic.Options {
 	options.Stepwise = true

@@ -43,7 +43,10 @@ func (x *extended) exec() Status {
 			x.Stack[x.Top+ic32.Loc(resume.Result)] = t
 			continue
 		case atSharedNode:
-			x.head = x.thaw(x.head)
+			if !x.Spend() {
+				return Paused
+			}
+			x.head = x.thaw(x.Words[ic32.Val(x.head)] ^ subBit)
 		case atBuild:
 			inputs := x.Stack[x.Top+ic32.Loc(at.Frame):]
 			x.Stack[x.Top+ic32.Loc(at.Dst)], resume = x.build(at.Template, inputs), at.Next

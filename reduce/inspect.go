@@ -40,7 +40,7 @@ func (r *Reducer[W]) Trail(links []Link, most int) []Link {
 // IsWellFormed reports whether a rule's name is one that a [Redex] could spell.
 func (r Rule) IsWellFormed() bool {
 	if r.Inner == "" {
-		return slices.Contains([]string{"REF", "INC", "RED"}, r.Outer)
+		return slices.Contains([]string{"REF", "READ", "INC", "RED"}, r.Outer)
 	}
 	nodes := []string{"EQL", "AND", "OR", "USE", "VAL"}
 	for kind := range ic32.Dup1 {

@@ -170,12 +170,14 @@ func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
 func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 	if r.wide != nil {
 		r.wide.load(nil)
-		r.wide.freshNames, r.wide.nextLabel = loan.names, loan.label
 	}
 	// The borrower of superpositions needs a link of three words for each.
 	room := ic32.Loc(len(loan.Words) + 3*len(loan.Roots))
 	if err := r.reset(r.Code.Start.Words[:1+r.Code.Constants], room); err != nil {
 		return nil, err
+	}
+	if r.wide != nil {
+		r.wide.freshNames, r.wide.nextLabel = loan.names, loan.label
 	}
 	_, terms = r.Unpack(loan.Parcel)
 	r.Root = terms[0]
@@ -186,7 +188,8 @@ func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 // Repay packs the result of a borrowed term. It is nil if the lender cannot use it.
 func (r *Reducer[W]) Repay(loan *Loan) *heap.Parcel {
 	t := r.Words[ic32.Val(r.Root)]
-	if loan.Operand && ic32.KindOf(t) != ic32.Num {
+	// Labels are handed out in order, and may show in the result.
+	if loan.Operand && ic32.KindOf(t) != ic32.Num || r.wide != nil && r.wide.nextLabel != loan.label {
 		return nil
 	}
 	if parcel, _ := r.Pack([]W{r.Root}, r.Next); parcel != nil && parcel.Orphans == 0 {

@@ -24,7 +24,7 @@ func (r *Reducer[W]) CollectNow() error { return r.Collect(r.roots) }
 // Widen moves a run to a wide heap, and closes the narrow one.
 func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
 	wide := NewWide(narrow.Program, narrow.Settings)
-	wide.progress = narrow.progress
+	wide.progress, wide.wide.nextLabel = narrow.progress, narrow.Program.Labels
 	wide.Held, wide.floating = make([]uint64, len(narrow.Held)), make([]uint64, len(narrow.floating))
 	err := heap.Widen(&narrow.Heap, &wide.Heap, func(c *heap.Collector[uint32, uint64]) { keepRoots(c, narrow, wide) })
 	wide.wide.load(nil)

@@ -92,6 +92,9 @@ func (r *Reducer[W]) ReduceFocus() Status {
 		if status := r.whnf(); status != Finished {
 			return status
 		}
+		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Spend() {
+			return Paused
+		}
 		if r.wide == nil || r.wide.expose() {
 			break
 		}

@@ -2,7 +2,7 @@ package reduce
 
 import "github.com/ic/ic/ic32"
 
-// Rule names a rule by the two nodes that meet in it. REF has only one.
+// Rule names a rule by the two nodes that meet in it. A few have only one.
 type Rule struct{ Outer, Inner string }
 
 // String is the rule's name, such as APP-LAM.
@@ -27,8 +27,10 @@ func (r *Reducer[W]) Redex() Redex {
 	head, frame := view.Resolve(ic32.Convert[uint64](r.head)), ic32.Convert[uint64](r.Stack[r.Top-1])
 	rule := Rule{ic32.KindOf(frame).String(), ic32.KindOf(head).String()}
 	switch inner := ic32.KindOf(head); {
-	case inner == ic32.Call, ic32.KindOf(frame) == ic32.Ret:
+	case inner == ic32.Call, ic32.KindOf(frame) == ic32.Ret && ic32.KindOf(r.head) != ic32.Cell:
 		return Redex{Rule{Outer: "REF"}, head}
+	case ic32.KindOf(r.head) == ic32.Cell, ic32.KindOf(frame) == ic32.Cell, frame == holeWord:
+		return Redex{Rule{Outer: "READ"}, head}
 	case inner == ic32.Clo, inner == ic32.Half && ic32.IsDup(frame):
 		rule.Inner = "LAM"
 	}

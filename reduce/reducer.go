@@ -129,7 +129,7 @@ func NewNarrow(program *compile.Program, settings Settings) *Reducer[uint32] {
 
 // NewWide returns a reducer on IC64.
 func NewWide(program *compile.Program, settings Settings) *Reducer[uint64] {
-	x := &extended{nextLabel: program.Labels}
+	x := &extended{}
 	x.wide, x.Settings = x, settings
 	x.Program, x.Code = program, program.Code(settings.Stepwise)
 	x.load(nil)
@@ -172,6 +172,9 @@ func (r *Reducer[W]) reset(words []uint64, room ic32.Loc) error {
 	r.progress = progress{Program: r.Program, Code: r.Code}
 	era := ic32.Make[W](ic32.Era, 0)
 	r.Root, r.Held, r.head, r.goal, r.open, r.floating, r.loans = era, nil, era, era, era, nil, nil
+	if r.wide != nil {
+		r.wide.freshNames, r.wide.nextLabel, r.wide.returned = 0, r.Program.Labels, nil
+	}
 	if err := r.Ensure(ic32.Loc(len(words))+room, r.roots); err != nil {
 		return err
 	}

@@ -230,11 +230,13 @@ func (x *extended) takesStuck(frame, t uint64, rigid bool) bool {
 
 func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 	kind := ic32.KindOf(frame)
-	if x.fuel == 0 && kind != ic32.Cell {
+	if t = x.unwrap(t); kind == ic32.Cell && copyable(t) {
+		return x.give(x.update(ic32.Val(frame), t))
+	}
+	if x.fuel == 0 {
 		x.head = x.wrap(t, blocker)
 		return Paused
 	}
-	t = x.unwrap(t)
 	if ic32.Eliminators.Has(ic32.KindOf(t)) && !ic32.Eliminators.Has(kind) {
 		// Each copy will be entered, and would walk the whole spine again.
 		if first := &x.Words[ic32.Val(t)]; ic32.Eliminators.Has(ic32.KindOf(*first)) {
@@ -251,9 +253,7 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 	case ic32.Prim:
 		return x.primitive(frame, t)
 	case ic32.Cell:
-		if copyable(t) {
-			return x.give(x.update(ic32.Val(frame), t))
-		}
+		x.fuel--
 		x.Words[ic32.Val(frame)] = x.wrap(x.shareWords(t), blocker)
 		x.give(x.thaw(t))
 	default:

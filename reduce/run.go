@@ -13,7 +13,7 @@ const (
 	// Between procedures, the head is:
 	atValue      stop = iota // a value for the top frame, and there is room for a rule
 	atOther                  // stuck, or anything at all if room has run out
-	atSharedNode             // a shared cell's value, which its reader must copy
+	atSharedNode             // a shared cell with a value that its reader must copy
 	atCall                   // code to run, and there is no fuel
 
 	// Within one, whose slots begin at the top of the stack, the instruction is:
@@ -161,7 +161,7 @@ cell: // of a dup or a shared value
 		if x.Next >= x.Limit {
 			goto leave
 		}
-		x.head, x.Top = word, top
+		x.head, x.Top = t, top
 		return atSharedNode, nil
 	} else if top < x.StackLimit {
 		mem.Set(ic32.Val(t), holeWord)

@@ -65,7 +65,8 @@ func (x *extended) size(t uint64) ic32.Loc {
 
 func (x *extended) app(function, argument uint64) uint64 { return x.Node(appHead, function, argument) }
 
-// thaw copies a node whose words are all copyable, for one owner.
+// thaw copies a node whose words are all copyable, for one owner. Where no other
+// rule pays for that it is READ, so that fuel bounds the unfolding of shared data.
 func (x *extended) thaw(t uint64) uint64 {
 	head := ic32.Head(t)
 	if sharedNodes.Has(ic32.KindOf(t)) {

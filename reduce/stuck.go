@@ -38,7 +38,9 @@ func (r *Reducer[W]) unwrap(t W) W {
 func (r *Reducer[W]) blocked(wrapper W) bool {
 	blocker := r.Words[ic32.Val(wrapper)+1]
 	if wrapper == r.open {
-		return true
+		// Its term is being walked, and must not be taken. If its very head is being
+		// reduced, then that needs itself, and the hole there will say so.
+		return r.Words[ic32.Val(wrapper)] != ic32.Hole[W]()
 	}
 	if blocker == ic32.Hole[W]() {
 		// A dup that was left floating may be able to copy by now.

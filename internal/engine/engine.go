@@ -319,6 +319,9 @@ func (e *Engine) Redex() reduce.Redex {
 // Result is the term that Run last found. It is valid until the next Run.
 func (e *Engine) Result() (view heap.View, term uint64) { return e.View(), e.result }
 
+// Goal is how far the run is to go.
+func (e *Engine) Goal() Goal { return e.config.Goal }
+
 // Collapsed reports whether results are collapsed.
 func (e *Engine) Collapsed() bool { return e.config.Goal >= Tree }
 

@@ -121,6 +121,9 @@ func (n notation) particular(r redex) definition {
 		return means("The label has been computed, so this is now an ordinary superposition.", "&(n){a,b}⇒&n{a,b}")
 	case "DDU-NUM":
 		return means("The label has been computed, so this is now an ordinary dup.", "!(n)=v;f⇒!x&n = v;\nf(x₀,x₁)")
+	case "READ":
+		return means("A shared value has many readers. This one takes its outermost node, whose parts stay shared.",
+			"! s = "+n.app("f", "a")+"; s⇒! g = f;\n! b = a;\n"+n.app("g", "b"))
 	case "INC":
 		return means("The priority moves this result up the queue, and is dropped.", "↑a⇒a")
 	case "RED":

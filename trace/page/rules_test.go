@@ -12,7 +12,7 @@ import (
 func TestEveryRuleIsDefined(t *testing.T) {
 	const nodes = "VAR LAM APP NUM SUC SWI CTR MAT OP2 DSU DDU APP-RED NAM ANY DRY PRI REF RED "
 	const passing = "ERA SUP INC "
-	rules := []reduce.Rule{{Outer: "REF"}, {Outer: "INC"}, {Outer: "RED"}}
+	rules := []reduce.Rule{{Outer: "REF"}, {Outer: "READ"}, {Outer: "INC"}, {Outer: "RED"}}
 	for outer, inners := range map[string]string{
 		"APP": passing + "LAM HALF", "SUC": passing + "NUM", "SWI": passing + "NUM", "REF": passing + "NUM",
 		"MAT": passing + "NUM CTR RED", "USE": passing + "VAL", "OP2": passing + "NUM RED",
