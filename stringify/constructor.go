@@ -42,7 +42,7 @@ func (p *Printer) constructor(f frame) frame {
 
 func (p *Printer) natural(f frame) frame {
 	t, count := f.term, uint32(0)
-	for ; isBuiltin(t, ic32.ShapeSuc); t = p.child(t, 0) {
+	for ; isBuiltin(t, ic32.ShapeSuc); t = p.fieldOf(t, 0) {
 		count++
 	}
 	p.putNumber(count)
@@ -56,10 +56,10 @@ func (p *Printer) natural(f frame) frame {
 func (p *Printer) list(f frame) frame {
 	p.quoted = p.quoted[:0]
 	end, isString := f.term, true
-	for ; isBuiltin(end, ic32.ShapeCon); end = p.child(end, 1) {
+	for ; isBuiltin(end, ic32.ShapeCon); end = p.fieldOf(end, 1) {
 		if isString {
 			var char rune
-			if char, isString = p.character(p.child(end, 0)); isString {
+			if char, isString = p.character(p.fieldOf(end, 0)); isString {
 				p.quoted = appendEscaped(p.quoted, char, '"')
 			}
 		}
@@ -83,10 +83,10 @@ func (p *Printer) character(t uint64) (rune, bool) {
 	if !isBuiltin(t, ic32.ShapeChr) {
 		return 0, false
 	}
-	code := p.child(t, 0)
+	code := p.fieldOf(t, 0)
 	char := rune(code)
 	return char, ic32.KindOf(code) == ic32.Num && utf8.ValidRune(char) &&
-		(!unicode.IsControl(char) || strings.ContainsRune(escapable, char))
+		(' ' <= char && char <= '~' || !unicode.IsControl(char) || strings.ContainsRune(escapable, char))
 }
 
 func appendEscaped(dst []byte, char, quote rune) []byte {

@@ -87,14 +87,25 @@ func (p *Printer) hvm4Obey(directive byte, f frame) frame {
 	case cases[0]:
 		return p.nextCase(f)
 	case moreElements[0]:
-		if tail := p.child(f.term, 1); isBuiltin(tail, ic32.ShapeCon) {
-			return f.on(tail, ","+first+moreElements)
-		}
+		return p.nextElement(f)
 	case moreLinks[0]:
 		if tail := p.child(f.term, 1); isBuiltin(tail, ic32.ShapeCon) {
 			return f.on(tail, "<>"+first+moreLinks)
 		}
 		return f.with("<>" + second)
+	}
+	return frame{}
+}
+
+// nextElement starts on the rest of a list. Numbers need no frame.
+func (p *Printer) nextElement(f frame) frame {
+	for tail := p.fieldOf(f.term, 1); isBuiltin(tail, ic32.ShapeCon) && p.flowing(); tail = p.fieldOf(tail, 1) {
+		p.put(",")
+		element := p.fieldOf(tail, 0)
+		if ic32.KindOf(element) != ic32.Num || element == p.mark {
+			return f.on(tail, first+moreElements)
+		}
+		p.putNumber(uint32(element))
 	}
 	return frame{}
 }

@@ -69,7 +69,7 @@ func (p *Printer) declare(variable uint64, depth uint32) {
 
 // putBinder writes a lambda's name. A shared lambda gets a new one each time.
 func (p *Printer) putBinder(variable uint64, depth uint32) {
-	binder := p.nodes.at(ic32.Val(variable))
+	binder := p.noteOf(variable)
 	if p.namesByDepth() {
 		binder.names[0] = depth
 	} else if binder.written {
@@ -81,7 +81,7 @@ func (p *Printer) putBinder(variable uint64, depth uint32) {
 
 // putVariable writes a use of a lambda's variable.
 func (p *Printer) putVariable(variable uint64, depth uint32) {
-	switch binder := p.nodes.at(ic32.Val(variable)); {
+	switch binder := p.noteOf(variable); {
 	case !binder.binds && !p.NameUnbound:
 		p.put("*")
 	case p.namesByDepth() && p.BinderName == nil && binder.names[0] > depth:
@@ -112,7 +112,7 @@ func numbered(number, given *uint32) uint32 {
 
 // putFloater writes the name of a variable of a floating dup or let.
 func (p *Printer) putFloater(variable uint64) {
-	p.putName(variable, &p.nodes.at(ic32.Val(variable)).names[ic32.Side(variable)])
+	p.putName(variable, &p.noteOf(variable).names[ic32.Side(variable)])
 }
 
 func (p *Printer) putConstant(name uint64) {

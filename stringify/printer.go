@@ -58,6 +58,8 @@ type Printer struct {
 	view *heap.View
 	mark uint64 // Mark, resolved
 
+	root       uint64 // of the scope being written
+	surveyed   bool
 	nodes      table
 	floating   []uint64 // a variable of each floating dup or let, in order of discovery
 	lowerNames uint32   // how many names of each case have been given out

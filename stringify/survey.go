@@ -11,12 +11,20 @@ type place struct {
 	depth uint32
 }
 
-// survey notes the binders in root, and lists its floating dups and lets:
-// those of root from left to right, then those found in their values.
-func (p *Printer) survey(root uint64) {
+// noteOf is what the survey found of a variable's binder.
+func (p *Printer) noteOf(variable uint64) *note {
+	if !p.surveyed {
+		p.survey()
+	}
+	return p.nodes.at(ic32.Val(variable))
+}
+
+// survey notes the binders in the scope, and lists its floating dups and lets:
+// those of its root from left to right, then those found in their values.
+func (p *Printer) survey() {
+	p.surveyed = true
 	p.nodes.reset()
-	p.floating = p.floating[:0]
-	p.surveyTerm(root)
+	p.surveyTerm(p.root)
 	for i := 0; i < len(p.floating); i++ {
 		p.surveyTerm(p.view.At(ic32.Val(p.floating[i])))
 	}

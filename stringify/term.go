@@ -11,7 +11,8 @@ const (
 	// reordered kinds may be printed in another order than the heap's.
 	reordered ic32.Kinds = 1<<ic32.Case | 1<<ic32.Op | 1<<ic32.RedApp
 	// atomic kinds have nothing inside them, and stand for nothing else.
-	atomic ic32.Kinds = 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any | 1<<ic32.Atom
+	atomic    ic32.Kinds = 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any | 1<<ic32.Atom
+	plainData ic32.Kinds = 1<<ic32.Num | 1<<ic32.Ctr
 	// indirect kinds may stand for another term.
 	indirect ic32.Kinds = floaters | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared
 )
@@ -52,6 +53,15 @@ func (p *Printer) word(t uint64, i uint32) uint64 {
 		}
 	}
 	return p.view.At(ic32.Val(t) + ic32.Loc(i))
+}
+
+// fieldOf is child for a constructor, which is always in a wide heap.
+func (p *Printer) fieldOf(t uint64, i ic32.Loc) uint64 {
+	word := p.view.Wide[ic32.Val(t)+i]
+	if plainData.Holds(word) {
+		return word
+	}
+	return p.resolve(word)
 }
 
 func (p *Printer) child(t uint64, i uint32) uint64 { return p.resolve(p.word(t, i)) }

@@ -62,10 +62,11 @@ func (f frame) isBracket() bool { return len(f.layout) == 1 && !isDirective(f.la
 
 // scope writes a term together with its floating dups and lets.
 func (p *Printer) scope(root uint64) {
-	p.survey(root)
+	p.root, p.surveyed, p.floating = root, false, p.floating[:0]
 	if p.style.HVM4 {
-		p.hvm4Scope(root)
+		p.hvm4Scope(root) // whose dups come last, so that plain data needs no survey
 	} else {
+		p.survey()
 		p.icScope(root)
 	}
 }
