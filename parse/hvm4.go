@@ -25,6 +25,7 @@ type hvm4Parser struct {
 	builtins [ic32.ShapeChr + 1]builtin
 	wrappers []wrapper      // a stack of those whose bodies are being read
 	patterns []ic32.Pattern // a stack of those of unfinished matches
+	matches  []openMatch    // a stack of the unfinished ones
 	inFork   bool
 	forkSide int32
 }

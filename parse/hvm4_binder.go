@@ -100,11 +100,13 @@ func (p *hvm4Parser) binders() NodeID {
 			return p.start(bracket{form: bodyForm, index: int32(base)}, loosest)
 		default:
 			if pos, isMatch := p.parameters(pos); isMatch {
-				id := p.wrap(outer, p.match(pos))
-				if outer > base { // the match only begins the body
-					id = p.expression(id)
+				if outer > base { // the match only begins their body
+					p.start(bracket{form: bodyForm, index: int32(base)}, loosest)
 				}
-				return p.wrap(base, id)
+				if len(p.wrappers) > outer {
+					p.start(bracket{form: bodyForm, index: int32(outer)}, atomOnly)
+				}
+				return p.match(pos)
 			}
 		}
 	}

@@ -17,6 +17,8 @@ const (
 	infixForm                   // left operator right
 	incrementForm               // ↑atom
 	naturalForm                 // 3n+tail
+	caseForm                    // λ{pattern: handler; …
+	defaultForm                 // … default}
 	bodyForm                    // that of a run of lambdas, lets and dups
 )
 
@@ -27,7 +29,7 @@ type bracket struct {
 	kind Kind // an infix's
 	pos  Pos
 	// value is an operator, a label or a count of units. index is a function, a
-	// left operand, a name, a label's term or the first wrapper.
+	// left operand, a name, a label's term, or the first wrapper or match.
 	value uint32
 	index int32
 	base  int32   // where its terms begin among the operands
@@ -102,6 +104,12 @@ func (p *hvm4Parser) resume(term NodeID) NodeID {
 			return None
 		}
 		p.close('}', b.pos)
+	case caseForm:
+		p.accept(';')
+		return p.nextHandler()
+	case defaultForm:
+		p.accept(';')
+		return p.finishMatch()
 	case groupForm:
 		p.closeGroup(b.pos)
 	}
@@ -116,11 +124,17 @@ func (p *hvm4Parser) nextItem() NodeID {
 	return p.finish()
 }
 
-// finish closes the innermost bracket, and returns its node.
-func (p *hvm4Parser) finish() NodeID {
+// end closes the innermost bracket.
+func (p *hvm4Parser) end() bracket {
 	b := p.brackets[len(p.brackets)-1]
 	p.brackets, p.operand = p.brackets[:len(p.brackets)-1], b.outer
 	p.depth--
+	return b
+}
+
+// finish closes the innermost bracket, and returns its node.
+func (p *hvm4Parser) finish() NodeID {
+	b := p.end()
 	switch terms := p.pop(int(b.base)); b.form {
 	case callForm:
 		return p.apply(b.pos, 0, NodeID(b.index), terms)

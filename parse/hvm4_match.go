@@ -22,22 +22,41 @@ func (p *hvm4Parser) openMatch(pos Pos) openMatch {
 
 func (p *hvm4Parser) hasPatterns(m openMatch) bool { return len(p.patterns) > m.patterns }
 
-// match reads what follows "λ{". When a default is just another match, their
+// match begins on what follows "λ{". When a default is just another match, their
 // cases stay side by side on the stacks and make one node.
 func (p *hvm4Parser) match(pos Pos) NodeID {
-	chain := append(make([]openMatch, 0, 2), p.openMatch(pos))
-	for p.cases(); !p.done() && p.peek() != '}'; p.cases() {
+	p.start(bracket{form: caseForm, pos: pos, index: int32(len(p.matches))}, loosest)
+	p.matches = grow.Push(p.matches, p.openMatch(pos))
+	return p.nextHandler()
+}
+
+// nextHandler reads up to a handler and returns None, or finishes the match.
+func (p *hvm4Parser) nextHandler() NodeID {
+	for b := &p.brackets[len(p.brackets)-1]; ; {
+		if pattern, found := p.pattern(); found {
+			p.expect(':', hintMatch)
+			p.patterns = grow.Push(p.patterns, pattern)
+			return None
+		}
+		if p.done() || p.peek() == '}' {
+			return p.finishMatch()
+		}
 		if p.accept('_') {
 			p.expect(':', hintMatch)
 		}
 		inner := p.openMatch(p.pos())
-		if !p.hasPatterns(chain[len(chain)-1]) || !p.acceptMatchOpening() {
-			p.push(p.clause())
-			break
+		if !p.hasPatterns(p.matches[len(p.matches)-1]) || !p.acceptMatchOpening() {
+			b.form = defaultForm
+			return None
 		}
-		chain = append(chain, inner)
-		p.fits(inner.pos, len(chain)-1)
+		p.matches = grow.Push(p.matches, inner)
+		p.fits(inner.pos, len(p.matches)-int(b.index)-2)
 	}
+}
+
+func (p *hvm4Parser) finishMatch() NodeID {
+	b := p.end()
+	chain := p.matches[b.index:]
 	for _, inner := range slices.Backward(chain[1:]) {
 		p.close('}', inner.pos)
 		if next := p.peek(); !p.hasPatterns(inner) || next != '}' && next != ';' {
@@ -45,7 +64,8 @@ func (p *hvm4Parser) match(pos Pos) NodeID {
 		}
 		p.accept(';')
 	}
-	p.close('}', pos)
+	p.close('}', b.pos)
+	p.matches = p.matches[:b.index]
 	return p.mat(chain[0])
 }
 
@@ -68,18 +88,6 @@ func (p *hvm4Parser) mat(m openMatch) NodeID {
 	t.Matches = grow.Push(t.Matches, append([]ic32.Pattern(nil), p.patterns[m.patterns:]...))
 	p.patterns = p.patterns[:m.patterns]
 	return p.add(Mat, m.pos, 0, int32(len(t.Matches)-1), handlers...)
-}
-
-func (p *hvm4Parser) cases() {
-	for {
-		pattern, found := p.pattern()
-		if !found {
-			return
-		}
-		p.expect(':', hintMatch)
-		p.patterns = append(p.patterns, pattern)
-		p.push(p.clause())
-	}
 }
 
 // pattern reads a pattern if one is next.
