@@ -149,3 +149,14 @@ func TestCycleThatALateSubstitutionCloses(t *testing.T) {
 		assert.Equal(t, ic.Cycle, w.run(program, ic.Options{MaxMemory: 16 << 20}, 0).Outcome)
 	})
 }
+
+func TestHeldReferenceLeavesAnotherSwitchStuck(t *testing.T) {
+	program := compile(t, "held.ic", `
+		@down = λn.?n{0:0;+:@down;}
+		@test = λf.?(f 1){0:(@down 2);+:@down;}
+		λx.?x{0:(@test @down);+:λp.p;}`)
+	eachWay(t, func(t *testing.T, w way) {
+		got := w.run(program, ic.Options{MaxSteps: 1000}, 0)
+		assert.Equal(t, "λa.?a{0:?(@down 1){0:(@down 2);+:@down;};+:λb.b;}", got.text())
+	})
+}

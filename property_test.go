@@ -32,12 +32,13 @@ const (
 // a program that it passes over, and most must not be.
 func forSeeds(t *testing.T, property func(chance *rand.Rand) bool) {
 	var checked uint64
-	for seed := *firstSeed; seed < *firstSeed+*programCount; seed++ {
+	seed := *firstSeed
+	defer func() { t.Logf("checked %d programs, and stopped at seed %d", checked, seed) }()
+	for ; seed < *firstSeed+*programCount; seed++ {
 		if property(rand.New(rand.NewPCG(seed, 0))) {
 			checked++
 		}
 	}
-	t.Logf("checked %d of %d programs", checked, *programCount)
 	require.Greater(t, checked, *programCount/3)
 }
 

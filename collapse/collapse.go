@@ -81,7 +81,7 @@ func New(r *reduce.Reducer[uint64], keepTree bool) *Collapser {
 }
 
 func newEmpty(r *reduce.Reducer[uint64]) *Collapser {
-	r.Freeze, r.CopyStuck, r.StopAtBranch = true, true, false
+	r.Freeze, r.CopyStuck, r.Prioritize, r.StopAtBranch = true, true, true, false
 	r.Aim(era, 0)
 	r.Held = make([]uint64, rootCount)
 	for i := range r.Held {
@@ -105,6 +105,7 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 			return 0, false, status
 		}
 		t := *r.Focus()
+		c.key, r.Raised = c.key-int(min(r.Raised, uint64(c.key))), 0
 		parent, child := r.Parent()
 		r.Ascend()
 		c.phase = idle

@@ -60,23 +60,20 @@ func (c *Collapser) spend(outer, inner ic32.Kind, term uint64) bool {
 	return false
 }
 
-// enter deals with a term in weak head normal form. A result has no use for
-// priorities, or for the names of ~>:
+// enter deals with a term in weak head normal form. A result has no use for the
+// names of ~>:
 //
-//	↑a           f ~> g
-//	-- INC       ------ RED
-//	a            g
+//	f ~> g
+//	------ RED
+//	g
 func (c *Collapser) enter(focus *uint64) bool {
 	r, t := c.r, *focus
 	switch kind := ic32.KindOf(t); {
-	case kind == ic32.Inc, kind == ic32.Red:
+	case kind == ic32.Red:
 		if !c.spend(kind, kind, t) {
 			return false
 		}
-		*focus = r.Words[ic32.Val(t)+r.Children(t)-1]
-		if kind == ic32.Inc {
-			c.key = max(c.key-1, 0)
-		}
+		*focus = r.Words[ic32.Val(t)+1]
 	case r.Stuck == reduce.Flexible:
 		if !c.waiting {
 			c.Waited, c.waiting, c.sinceWaiting = true, true, c.progress()

@@ -59,3 +59,28 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 	}
 	return guarded
 }
+
+// constrainGuards says that a recursive reference is stuck if a switch around it
+// is, which may leave further switches stuck.
+func (t *typing) constrainGuards() {
+	found := t.found
+	if !found.has(parse.Swi) || !slices.Contains(found.recursive, true) {
+		return
+	}
+	guards := make([]class, len(found.tree.Nodes)) // 0, which is a node's class, for none
+	for _, id := range found.order {
+		node, children, guard := &found.tree.Nodes[id], found.tree.Children(id), guards[id]
+		for _, child := range children {
+			guards[child] = guard
+		}
+		stuck := class(id)
+		if node.Kind == parse.Swi {
+			stuck = t.newClass()
+			guards[children[1]], guards[children[2]] = stuck, stuck
+			t.guardedBy = append(t.guardedBy, [2]class{class(children[0]), stuck})
+		}
+		if guard != 0 && (node.Kind == parse.Swi || node.Kind == parse.Ref && found.recursive[node.Index]) {
+			t.guardedBy = append(t.guardedBy, [2]class{guard, stuck})
+		}
+	}
+}

@@ -49,6 +49,8 @@ type typing struct {
 	// stuckWith pairs an operand's class with that of the term that is stuck if
 	// the operand is.
 	stuckWith [][2]class
+	// guardedBy is the same for the references that a stuck switch holds back.
+	guardedBy [][2]class
 	// eliminated pairs a node with a class that it takes apart.
 	eliminated []elimination
 	compared   []class
@@ -90,6 +92,7 @@ func inferTypes(found *survey) *typing {
 	for _, id := range found.order {
 		t.constrain(id)
 	}
+	t.constrainGuards()
 	t.findOpaque()
 	t.findHigher()
 	t.inspected = found.has(parse.Red, parse.Dry) ||
@@ -300,7 +303,7 @@ func (t *typing) findOpaque() {
 	for _, c := range t.compared {
 		marked[readBack(c)] = true
 	}
-	for _, pair := range t.stuckWith {
+	for _, pair := range slices.Concat(t.stuckWith, t.guardedBy) {
 		implies.Add(opaque(pair[0]), opaque(pair[1]))
 	}
 	for c := range classes {

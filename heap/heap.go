@@ -155,7 +155,10 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	h.notePeak(collector.next)
 	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
 	h.planCollection(collector.next, h.Next)
-	h.Next = collector.next
+	// Until the next collection, a large copy would only be in the way.
+	if h.Next = collector.next; int(h.Next)*WordBytes[W]() > 16*hugePage {
+		h.spare.release()
+	}
 	return nil
 }
 
@@ -214,8 +217,9 @@ func (h *Heap[W]) planCollection(live, before ic32.Loc) {
 	megabyte := int64(1 << 20 / WordBytes[W]())
 	cost := int64(live-h.Static) + int64(h.Top)
 	gap := max(min(16*cost, 64*megabyte), 2*cost)
-	if 4*(int64(live)-int64(h.survivors)) > int64(before)-int64(h.survivors) {
-		gap = max(min(512*cost, 192*megabyte), 16*cost)
+	if kept, made := int64(live)-int64(h.survivors), int64(before)-int64(h.survivors); 4*kept > made {
+		quarters := 4 * kept / max(made, 1)
+		gap = max(min(512*cost, 192*megabyte), 10*quarters*cost)
 	}
 	gap = max(gap, int64(nurseryBytes()/WordBytes[W]()))
 	h.collected = true

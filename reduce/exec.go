@@ -22,6 +22,8 @@ func (x *extended) exec() Status {
 				return running
 			case ic32.IsDup(frame) && plainNodes.Holds(t):
 				status = x.dupNode(frame, t)
+			case constructors.Holds(t) && ic32.KindOf(frame) == ic32.Op:
+				status = x.operate(frame, t)
 			case !isCoreRule(frame, t):
 				status = x.interact(frame, t)
 			case x.fuel == 0:

@@ -30,7 +30,7 @@ func (x *extended) operate(frame, t uint64) Status {
 	case !isNumber(t):
 		return x.stick(t)
 	case operator <= ic32.Ge && frame&swappedBit == 0:
-		return x.swap(frame, t)
+		return running // run turns to the other operand
 	case operator <= ic32.Ge:
 		return x.leaveToRun()
 	case !x.Spend():
@@ -45,6 +45,11 @@ func (x *extended) operate(frame, t uint64) Status {
 func (x *extended) compare(frame, t uint64) Status {
 	other := x.Words[ic32.Val(frame)+1]
 	switch {
+	case frame&swappedBit != 0 && constructors.Holds(t) && constructors.Holds(other):
+		if !x.Spend() {
+			return Paused
+		}
+		return x.give(x.equalConstructors(other, t))
 	case ic32.KindOf(t) == ic32.Any:
 		return x.rewrite(func() { x.give(number(1)) })
 	case x.isMatch(t):
@@ -59,18 +64,37 @@ func (x *extended) compare(frame, t uint64) Status {
 	return x.give(x.equal(other, t))
 }
 
-// equal is the term that two reduced terms being equal comes to:
+// equalConstructors is the term that two constructors being equal comes to. Each
+// step along a natural or a list is wrapped in ↑, so that searches favour the
+// branches that keep matching.
 //
-//	#K{a,b} === #K{c,d}             λx.a === λy.b
-//	------------------- EQL-CTR     ----------------------- EQL-LAM
-//	a === c .&. b === d             a[x:=^n] === b[y:=^n]
+//	#K{a,b} === #K{c,d}
+//	------------------- EQL-CTR
+//	a === c .&. b === d
+func (x *extended) equalConstructors(a, b uint64) uint64 {
+	const incHead = uint64(ic32.Inc) << 32
+	pair := func(i ic32.Loc) uint64 {
+		return x.operation(ic32.Equal, x.Words[ic32.Val(a)+i], x.Words[ic32.Val(b)+i])
+	}
+	switch shape := ic32.Ext(a); {
+	case shape != ic32.Ext(b):
+		return number(0)
+	case shape == ic32.ShapeSuc:
+		return x.Node(incHead, pair(0))
+	case shape == ic32.ShapeCon:
+		return x.Node(incHead, x.operation(ic32.And, pair(0), x.Node(incHead, pair(1))))
+	}
+	return x.equalWords(x.words(a), x.words(b))
+}
+
+// equal is the term that any other two reduced terms being equal comes to:
 //
-// Each step along a natural or a list is wrapped in ↑, so that searches favour
-// the branches that keep matching.
+//	λx.a === λy.b
+//	--------------------- EQL-LAM
+//	a[x:=^n] === b[y:=^n]
 func (x *extended) equal(a, b uint64) uint64 {
 	const functions = 1<<ic32.Lam | closures
 	kindA, kindB := ic32.KindOf(a), ic32.KindOf(b)
-	inc := func(t uint64) uint64 { return x.Node(ic32.Make[uint64](ic32.Inc, 0), t) }
 	switch {
 	case functions.Has(kindA) && functions.Has(kindB):
 		x.freshNames++
@@ -81,16 +105,6 @@ func (x *extended) equal(a, b uint64) uint64 {
 		if shapeA.Size == shapeB.Size && slices.Equal(shapeA.Patterns, shapeB.Patterns) {
 			return x.equalWords(x.words(a), x.words(b))
 		}
-	case constructors.Has(kindA) && constructors.Has(kindB) && ic32.Ext(a) == ic32.Ext(b):
-		fieldsA, fieldsB := x.words(a), x.words(b)
-		switch ic32.Ext(a) {
-		case ic32.ShapeSuc:
-			return inc(x.equalWords(fieldsA, fieldsB))
-		case ic32.ShapeCon:
-			tails := inc(x.equalWords(fieldsA[1:], fieldsB[1:]))
-			return inc(x.operation(ic32.And, x.equalWords(fieldsA[:1], fieldsB[:1]), tails))
-		}
-		return x.equalWords(fieldsA, fieldsB)
 	case !values.Has(kindA) && x.isNeutralApplication(a) && x.isNeutralApplication(b):
 		partsA, partsB := x.application(a), x.application(b)
 		return x.equalWords(partsA[:], partsB[:])

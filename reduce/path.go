@@ -72,7 +72,7 @@ func (r *Reducer[W]) ReduceFocus() Status {
 		if r.Low() {
 			return r.MakeRoom()
 		}
-		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | closures)
+		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
 		focus := r.Focus()
 		kind := ic32.KindOf(*focus)
 		if plain.Has(kind) || kind == ic32.Lam && !r.Freeze {

@@ -29,6 +29,8 @@ func (r *Reducer[W]) Redex() Redex {
 	switch inner := ic32.KindOf(head); {
 	case inner == ic32.Call, ic32.KindOf(frame) == ic32.Ret && ic32.KindOf(r.head) != ic32.Cell:
 		return Redex{Rule{Outer: "REF"}, head}
+	case ic32.KindOf(r.head) == ic32.Inc && frame == holeWord:
+		return Redex{Rule{Outer: "INC"}, head}
 	case ic32.KindOf(r.head) == ic32.Cell, ic32.KindOf(frame) == ic32.Cell, frame == holeWord:
 		return Redex{Rule{Outer: "READ"}, head}
 	case inner == ic32.Clo, inner == ic32.Half && ic32.IsDup(frame):

@@ -64,6 +64,8 @@ type Settings struct {
 	Freeze bool
 	// CopyStuck lets dups copy terms that are stuck for good.
 	CopyStuck bool
+	// Prioritize drops each ↑ that reaches the focus, and counts it in Raised.
+	Prioritize bool
 	// Orphans gives up on variables that are not substituted, and makes them atoms.
 	Orphans bool
 	// StopAtBranch ends normalising at a superposition, an erasure or a stuck dup.
@@ -96,6 +98,8 @@ type progress struct {
 	err     error
 	// Stuck says how the term that was last reduced ended.
 	Stuck Stuckness
+	// Raised counts the priorities dropped.
+	Raised uint64
 	// Frozen counts the lambdas that were made Bound.
 	Frozen uint64
 
@@ -269,6 +273,8 @@ func (r *Reducer[W]) settle() Status {
 	case inert.Has(kind):
 		return r.unwind(t, ic32.Hole[W]())
 	case !values.Has(kind):
+	case frame == ic32.Hole[W]() && kind == ic32.Inc && r.Prioritize:
+		return r.wide.leaveToRun()
 	case frame == ic32.Hole[W]():
 		r.Stuck = NotStuck
 		return Finished

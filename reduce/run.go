@@ -118,23 +118,31 @@ give: // a value, to the top frame
 			x.fuel--
 			top--
 			goto give
+		// ↑a
+		// -- INC, in a result
+		// a
+		case frame == holeWord && ic32.Tag(t) == uint64(ic32.Inc) && x.Prioritize && x.fuel > 0:
+			x.fuel--
+			x.Raised++
+			t = mem.At(ic32.Val(t))
+			goto enter
 		// a + b
 		// ----- OP2-NUM
 		// a+b
 		case kind == ic32.Op:
-			if operator = ic32.OperatorOf(frame); operator > ic32.Ge || !isNumber(t) || x.fuel == 0 {
-				break
-			}
-			other := mem.At(ic32.Val(frame) + 1)
-			if frame&swappedBit == 0 {
+			operator = ic32.OperatorOf(frame)
+			numeric, other := operator <= ic32.Ge && isNumber(t), mem.At(ic32.Val(frame)+1)
+			if frame&swappedBit == 0 && (numeric || operator == ic32.Equal && constructors.Holds(t)) {
 				mem.Set(ic32.Val(frame)+1, t)
 				spine.Set(top-1, frame|swappedBit)
 				t = other
 				goto enter
 			}
-			x.fuel--
-			top, in, t, right = top-1, nil, other, uint32(t)
-			goto arithmetic
+			if numeric && x.fuel > 0 {
+				x.fuel--
+				top, in, t, right = top-1, nil, other, uint32(t)
+				goto arithmetic
+			}
 		case kind == ic32.Cell:
 			if t < sideBit && (ic32.PlainKind(t) == ic32.Ctr || ic32.PlainKind(t) == ic32.Clo) {
 				for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {

@@ -28,6 +28,7 @@ func (e *Engine) borrowerConfig() Config {
 	if config.Wide {
 		config.Settings = e.Wide.Settings
 	}
+	config.Prioritize = false // the key is the lender's
 	config.Unseen, config.StopAtBranch = true, config.StopAtBranch || e.collapser != nil
 	return config
 }
