@@ -10,7 +10,7 @@ import (
 type Strategy = compile.Strategy
 
 const (
-	// Affine programs repeat no variable.
+	// Affine is for programs that repeat no variable, with or without definitions.
 	Affine = compile.Affine
 	// Dups share the work under a function's lambda between its copies.
 	Dups = compile.Dups
@@ -32,29 +32,47 @@ type Sharing struct {
 // Sharing says how the program's repeated variables are copied.
 func (p *Program) Sharing() Sharing {
 	decision, tree := p.compiled.Sharing, p.compiled.Tree
-	sharing := Sharing{Strategy: decision.Strategy, Summary: summaries[decision.Strategy]}
-	if decision.Reason == compile.OnlyData || decision.Reason == compile.StuckRecursion {
-		sharing.Summary += ": " + reasons[decision.Reason]
+	sharing := Sharing{Strategy: decision.Strategy, Summary: summarise(p.compiled)}
+	if decision.Strategy != Closures {
+		return sharing
 	}
-	if decision.Strategy == Closures && decision.Binder >= 0 {
-		binder := tree.Binders[decision.Binder]
-		message := fmt.Sprintf("'%s' is repeated, and %s", tree.Names[binder.Name], reasons[decision.Reason])
-		sharing.Cause = tree.ErrorAt(binder.Pos, message, "")
+	reason := reasons[decision.Reason]
+	if decision.Binder < 0 {
+		sharing.Summary += ": " + reason.text
+		return sharing
 	}
+	binder := tree.Binders[decision.Binder]
+	message := fmt.Sprintf("'%s' is repeated, and %s", tree.Names[binder.Name], reason.text)
+	sharing.Cause = tree.ErrorAt(binder.Pos, message, reason.hint)
 	return sharing
 }
 
-var summaries = [...]string{
-	Affine:   "affine, no variable is repeated",
-	Dups:     "runs on dups, which share work under lambdas",
-	Closures: "runs on closures",
-	Manual:   "manages its own sharing, so a repeated variable is shorthand for dups with a fresh label",
+func summarise(program *compile.Program) string {
+	switch decision := program.Sharing; {
+	case program.Affine:
+		return "affine: it uses no definition and repeats no variable"
+	case decision.Strategy == Affine:
+		return "no variable is repeated"
+	case decision.Strategy == Manual:
+		return "manages its own sharing, so a repeated variable is shorthand for dups with a fresh label"
+	case decision.Strategy == Dups && decision.Reason == compile.OnlyData:
+		return "runs on dups, which share work between the sides of a superposition"
+	case decision.Strategy == Dups:
+		return "runs on dups, which share work under lambdas"
+	case decision.Reason == compile.NothingToShare, decision.Reason == compile.OnlyData:
+		return "runs on closures, the faster way here"
+	}
+	return "runs on closures"
 }
 
-var reasons = [...]string{
-	compile.OnlyData:       "only data is repeated",
-	compile.NothingToShare: "no copied function can do work before it has its arguments",
-	compile.NoLevel:        "no level fits it: one of its copies may come to copy another",
-	compile.Inspected:      "a function may be compared or guarded, which levels do not describe",
-	compile.StuckRecursion: "the result may hold a recursive function",
+// reasons say why a program runs on closures.
+var reasons = [...]struct{ text, hint string }{
+	compile.OnlyData:       {text: "only data is repeated"},
+	compile.NothingToShare: {text: "no copied function can do work before it has its arguments, so dups would gain nothing"},
+	compile.NoLevel: {
+		text: "no level fits it: one of its copies may come to copy another",
+		hint: "make the function a definition, and each use of it can have labels of its own",
+	},
+	compile.Inspected:      {text: "a function may be compared or guarded, which levels do not describe"},
+	compile.StuckRecursion: {text: "the result may hold a recursive function"},
 }

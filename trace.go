@@ -3,7 +3,6 @@ package ic
 import (
 	"context"
 	"io"
-	"iter"
 	"math"
 	"runtime"
 	"slices"
@@ -104,6 +103,11 @@ func (s *Stepper) Reference() string {
 		return s.machine.engine.View().Shapes[ic32.Ext(t)].Name
 	}
 	return ""
+}
+
+// Defines reports whether the program has a definition of that name, without its @.
+func (p *Program) Defines(name string) bool {
+	return slices.ContainsFunc(p.compiled.Tree.Defs, func(def parse.Def) bool { return def.Name == name })
 }
 
 // Seek moves to a step, or to the end if that comes first. To go back it runs the
@@ -217,111 +221,4 @@ func (s *Stepper) PrintResult(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, strings.Join(s.lines, "\n"))
 	return err
-}
-
-// Frame is a term that waits for the one inside it.
-type Frame struct {
-	// Kind is its node as the names of rules spell it, such as APP.
-	Kind string
-	// Text is an outline of it.
-	Text string
-}
-
-// Stack yields the term being reduced, then each term around it.
-func (s *Stepper) Stack() iter.Seq[Frame] {
-	const outlineNodes = 8
-	return func(yield func(Frame) bool) {
-		defer runtime.KeepAlive(s.machine)
-		for level := 0; s.due(); level++ {
-			s.taken = nil
-			part := s.recorder.Frame(s.machine.engine, level, outlineNodes)
-			if part == nil || !yield(Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}) {
-				return
-			}
-		}
-	}
-}
-
-// HeapWord is a word of a heap, decoded.
-type HeapWord struct {
-	Loc uint
-	// Bits is the word itself, of [Stats.Width] bits.
-	Bits uint64
-	// Sub says that it is a substitution.
-	Sub bool
-	// Tag is its kind. The variables of a dup are DP0 and DP1.
-	Tag string
-	// Labelled says that the tag carries a Label too: a label, an operator or a shape.
-	Labelled   bool
-	Label, Val uint32
-}
-
-// Heap yields the words of the heap from a location on, live or not.
-func (s *Stepper) Heap(from uint) iter.Seq[HeapWord] {
-	return func(yield func(HeapWord) bool) {
-		defer runtime.KeepAlive(s.machine)
-		for loc := max(from, 1); ; loc++ {
-			view := s.machine.engine.View()
-			if loc >= uint(len(view.Narrow)+len(view.Wide)) {
-				return
-			}
-			word := decodeWord(view.At(loc))
-			if word.Loc = loc; view.Wide == nil {
-				word.Bits = uint64(view.Narrow[loc])
-			}
-			if !yield(word) {
-				return
-			}
-		}
-	}
-}
-
-func decodeWord(bits uint64) HeapWord {
-	t := bits &^ ic32.SubBit[uint64]()
-	kind := ic32.KindOf(t)
-	word := HeapWord{Bits: bits, Sub: t != bits, Label: ic32.Ext(t), Val: uint32(t)}
-	if kind >= ic32.Sup {
-		word.Label = ic32.Label(t)
-	}
-	word.Labelled = word.Label != 0 || kind >= ic32.Sup
-	if word.Tag = kind.String(); ic32.IsDup(t) {
-		word.Tag = [...]string{"DP0", "DP1"}[ic32.Side(t)]
-	}
-	return word
-}
-
-// RuleCounts is how often each rule has been applied. It runs the program again
-// to count them, which calls its host functions again.
-func (s *Stepper) RuleCounts(ctx context.Context) (map[Rule]uint64, error) {
-	options := s.machine.options
-	options.Log, options.Progress, options.MaxSteps = nil, nil, 0
-	m := s.program.NewMachine(options)
-	defer m.Close()
-	counts := map[Rule]uint64{}
-	for counted := uint64(0); counted < s.Step(); {
-		state, err := m.Step(ctx, counted-m.engine.Work())
-		if err != nil || state == Ended {
-			return counts, err
-		}
-		if state == Paused {
-			counts[m.Rule()]++
-			counted++
-		}
-	}
-	return counts, nil
-}
-
-// Defines reports whether the program has a definition of that name, without its @.
-func (p *Program) Defines(name string) bool {
-	return slices.ContainsFunc(p.compiled.Tree.Defs, func(def parse.Def) bool { return def.Name == name })
-}
-
-// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
-// names of nodes.
-func ParseRule(name string) (rule Rule, ok bool) {
-	rule.Outer = name
-	if i := strings.LastIndexByte(name, '-'); i >= 0 {
-		rule = Rule{Outer: name[:i], Inner: name[i+1:]}
-	}
-	return rule, rule.IsWellFormed() && rule.String() == name
 }

@@ -141,11 +141,3 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
-
-// oneOperand returns the command's only operand, which is a "FILE" or a "TERM".
-func oneOperand(cmd *cli.Command, what string) (string, error) {
-	if cmd.NArg() != 1 {
-		return "", usageErrorf("'%s' takes one %s, and was given %d", cmd.FullName(), what, cmd.NArg())
-	}
-	return cmd.Args().First(), nil
-}

@@ -2,10 +2,8 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -94,20 +92,9 @@ func countRules(ctx context.Context, s *settings, program *ic.Program) (map[ic.R
 	defer machine.Close()
 	counts := map[ic.Rule]uint64{}
 	for range s.first {
-		state, err := machine.Step(ctx, 0)
-		for err == nil && state == ic.Paused {
-			counts[machine.Rule()]++
-			state, err = machine.Step(ctx, 1)
-		}
-		if err != nil || state == ic.Ended {
+		if state, err := machine.CountRules(ctx, ic.NoStepLimit, counts); err != nil || state == ic.Ended {
 			return counts, err
 		}
 	}
 	return counts, nil
-}
-
-func commonestFirst(counts map[ic.Rule]uint64) []ic.Rule {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
-	})
 }

@@ -5,10 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"math"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +28,6 @@ type debugger struct {
 	stepper     *ic.Stepper
 	out         *bufio.Writer
 	colours     palette
-	maxNodes    int
 	breakpoints []breakpoint
 	interactive bool
 	again       string // the line that an empty one repeats
@@ -62,24 +58,19 @@ func instructions() []instruction {
 }
 
 func debugAction(ctx context.Context, cmd *cli.Command) error {
-	s, err := readSettings(cmd)
-	if err != nil {
-		return err
-	}
-	path, err := oneOperand(cmd, "FILE")
+	s, path, err := readCommand(cmd, "FILE")
 	if err != nil {
 		return err
 	}
 	if path == "-" {
 		return usageErrorf("'ic debug' reads its commands from standard input, so the program must be a file")
 	}
-	d := &debugger{settings: s, out: bufio.NewWriter(os.Stdout), colours: paletteFor(os.Stdout), maxNodes: maxNodes(cmd)}
+	d := &debugger{settings: s, out: bufio.NewWriter(os.Stdout), colours: paletteFor(os.Stdout)}
 	if d.program, err = s.load(ctx, path); err != nil {
 		return err
 	}
 	d.stepper = s.newStepper(d.program, d.out)
 	defer d.stepper.Close()
-	d.stepper.SetMaxNodes(d.maxNodes)
 
 	var lines lineReader
 	if lines, d.interactive = newLineReader(); d.interactive {
@@ -157,87 +148,6 @@ func (d *debugger) arrive(ctx context.Context, err error) error {
 		err = cmp.Or(d.stepper.Seek(ctx, d.stepper.Step()+1), stopped)
 	}
 	return cmp.Or(err, d.print(ctx, nil))
-}
-
-func (d *debugger) print(ctx context.Context, arguments []string) error {
-	if len(arguments) > 0 {
-		if arguments[0] != "all" {
-			return &ic.Error{Message: fmt.Sprintf("print takes 'all' or nothing, not %q", arguments[0])}
-		}
-		// What is shared is written out at each use, so all may be more than memory holds.
-		const mostNodes = 1 << 22
-		d.stepper.SetMaxNodes(max(d.maxNodes, mostNodes))
-		defer d.stepper.SetMaxNodes(d.maxNodes)
-	}
-	state := "next " + d.stepper.Rule().String()
-	if d.stepper.Done() {
-		state = "done"
-	} else if d.stepper.Rule() == (ic.Rule{}) {
-		state = "stopped"
-	}
-	fmt.Fprintln(d.out, d.colours.paint(cyan, fmt.Sprintf("step %d, %s", d.stepper.Step(), state)))
-	_, err := writeStep(ctx, d.out, d.colours, d.stepper)
-	return err
-}
-
-func (d *debugger) stack(ctx context.Context, arguments []string) error {
-	most, err := count(arguments, 0, 20)
-	if err != nil {
-		return err
-	}
-	level := uint64(0)
-	for frame := range d.stepper.Stack() {
-		if level == most || ctx.Err() != nil {
-			d.out.WriteString("…\n")
-			return ctx.Err()
-		}
-		fmt.Fprintf(d.out, "#%-2d %-4s %s\n", level, frame.Kind, strings.ReplaceAll(frame.Text, "\n", " "))
-		level++
-	}
-	if level == 0 {
-		d.out.WriteString("nothing is being reduced\n")
-	}
-	return nil
-}
-
-func (d *debugger) heap(ctx context.Context, arguments []string) error {
-	from, fromErr := count(arguments, 0, 1)
-	left, leftErr := count(arguments, 1, 32)
-	if err := cmp.Or(fromErr, leftErr); err != nil {
-		return err
-	}
-	hexDigits := d.stepper.Stats().Width / 4
-	fmt.Fprintf(d.out, "%8s  %-*s  sub  %-12s val\n", "loc", hexDigits, "word", "tag")
-	for word := range d.stepper.Heap(uint(min(from, math.MaxUint32))) {
-		if left == 0 || ctx.Err() != nil {
-			fmt.Fprintf(d.out, "%8s\n", "…")
-			return ctx.Err()
-		}
-		left--
-		sub, tag := 0, word.Tag
-		if word.Sub {
-			sub = 1
-		}
-		if word.Labelled {
-			tag += " " + strconv.FormatUint(uint64(word.Label), 10)
-		}
-		fmt.Fprintf(d.out, "%8d  %0*x  %3d  %-12s %d\n", word.Loc, hexDigits, word.Bits, sub, tag, word.Val)
-	}
-	return nil
-}
-
-func (d *debugger) stats(ctx context.Context, _ []string) error {
-	counts, err := d.stepper.RuleCounts(ctx)
-	if err != nil {
-		return err
-	}
-	for _, rule := range slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
-	}) {
-		fmt.Fprintf(d.out, "%-12s %d\n", rule, counts[rule])
-	}
-	fmt.Fprintf(d.out, "%-12s %d\n", "total", d.stepper.Step())
-	return nil
 }
 
 func (d *debugger) help(context.Context, []string) error {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"bufio"
 	"context"
 	"io"
 	"slices"
@@ -23,11 +23,7 @@ func drawCommand() *cli.Command {
 }
 
 func drawAction(ctx context.Context, cmd *cli.Command) error {
-	s, err := readSettings(cmd)
-	if err != nil {
-		return err
-	}
-	path, err := oneOperand(cmd, "FILE")
+	s, path, err := readCommand(cmd, "FILE")
 	if err != nil {
 		return err
 	}
@@ -37,19 +33,10 @@ func drawAction(ctx context.Context, cmd *cli.Command) error {
 	if write == nil {
 		return usageErrorf("--format takes svg or dot, not %q", cmd.String("format"))
 	}
-	ctx, release := s.interruptible(ctx)
-	defer release()
-	program, err := s.load(ctx, path)
-	if err != nil {
-		return err
-	}
-
-	out := newOutput(ctx)
-	stepper := s.newStepper(program, out)
-	defer stepper.Close()
-	stepper.SetMaxNodes(maxNodes(cmd))
-	if err := stepper.Seek(ctx, cmd.Uint64("step")); err != nil {
-		return err
-	}
-	return asStop(cmp.Or(write(stepper, out), out.Flush()), stepper.Step())
+	return s.watch(ctx, path, func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
+		if err := stepper.Seek(ctx, cmd.Uint64("step")); err != nil {
+			return err
+		}
+		return write(stepper, out)
+	})
 }

@@ -97,14 +97,14 @@ func describe(w io.Writer, colours palette, err error) {
 		describeFault(w, colours, red, "", fault)
 		return
 	}
-	fault := &ic.Error{File: "ic", Message: err.Error(), Hint: limitHint(ic.OutcomeOf(err))}
+	fault := &ic.Error{File: "ic", Message: err.Error(), Hint: outcomeHint(ic.OutcomeOf(err))}
 	if isUsageError(err) {
 		fault.Hint = "'ic help' lists the commands, and 'ic help COMMAND' their flags"
 	}
 	describeFault(w, colours, red, "", fault)
 }
 
-func limitHint(outcome ic.Outcome) string {
+func outcomeHint(outcome ic.Outcome) string {
 	switch outcome {
 	case ic.StepLimit:
 		return "--max-steps raises the limit"
@@ -112,14 +112,14 @@ func limitHint(outcome ic.Outcome) string {
 		return "--max-memory raises the limit"
 	case ic.TimeLimit:
 		return "--timeout raises the limit"
+	case ic.Cycle:
+		return "the usual cause is two dups with the same label, one of which copies the other"
 	}
 	return ""
 }
 
-func reportWarnings(program *ic.Program) {
-	for _, warning := range program.Warnings() {
-		describeFault(os.Stderr, paletteFor(os.Stderr), yellow, "warning: ", warning)
-	}
+func warn(warning *ic.Error) {
+	describeFault(os.Stderr, paletteFor(os.Stderr), yellow, "warning: ", warning)
 }
 
 func describeFault(w io.Writer, colours palette, tone colour, prefix string, fault *ic.Error) {

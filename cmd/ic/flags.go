@@ -1,11 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
 )
 
 // sourceFlags say how to read a program.
@@ -38,6 +42,12 @@ func limitFlags() []cli.Flag {
 // threadFlags say how many workers reduce.
 func threadFlags() []cli.Flag {
 	return []cli.Flag{countFlag("threads", "reduce with `N` workers, or one a core if 0 (also -TN; default: 1)", "T")}
+}
+
+// stepperFlags are all that a run takes when it is watched.
+func stepperFlags() []cli.Flag {
+	usage := fmt.Sprintf("elide a term of more than `N` nodes around its redex (default: %d)", ic.DefaultMaxNodes)
+	return slices.Concat([]cli.Flag{countFlag("max-nodes", usage)}, goalFlags(), limitFlags(), sourceFlags())
 }
 
 // outputFlags say what a run prints.

@@ -10,6 +10,10 @@ import (
 	"github.com/ic/ic"
 )
 
+// maxLogBytes bounds the log, which waits in memory while the results stream.
+// A line costs its text and lineOverhead.
+const maxLogBytes, lineOverhead = 16 << 20, 16
+
 // jsonFormat writes a run as one object. Results are streamed, so they come
 // before the outcome.
 type jsonFormat struct {
@@ -18,19 +22,23 @@ type jsonFormat struct {
 	silent  bool
 	inList  bool
 	results uint64
-	logged  []string
+
+	logged     []string
+	logBytes   int64 // of all lines, kept or not
+	logOmitted uint64
 }
 
 // jsonSummary is all of the object but its results.
 type jsonSummary struct {
 	Outcome ic.Outcome `json:"outcome"`
 	*jsonError
-	Work      uint64   `json:"work"`
-	Seconds   float64  `json:"seconds"`
-	PeakBytes int64    `json:"peak_bytes"`
-	Width     int      `json:"width,omitempty"`
-	Threads   int      `json:"threads,omitempty"`
-	Log       []string `json:"log"`
+	Work       uint64   `json:"work"`
+	Seconds    float64  `json:"seconds"`
+	PeakBytes  int64    `json:"peak_bytes"`
+	Width      int      `json:"width,omitempty"`
+	Threads    int      `json:"threads,omitempty"`
+	Log        []string `json:"log"`
+	LogOmitted uint64   `json:"log_omitted,omitempty"`
 }
 
 type jsonError struct {
@@ -52,7 +60,13 @@ func (f *jsonFormat) begin(goal ic.Goal) {
 	}
 }
 
-func (f *jsonFormat) log(line string) { f.logged = append(f.logged, line) }
+func (f *jsonFormat) log(line string) {
+	if f.logBytes += int64(len(line)) + lineOverhead; f.logBytes > maxLogBytes {
+		f.logOmitted++
+		return
+	}
+	f.logged = append(f.logged, line)
+}
 
 func (f *jsonFormat) result(term ic.Term) error {
 	if !f.inList {
@@ -74,7 +88,7 @@ func (f *jsonFormat) end(stats ic.Stats, err error) {
 	}
 	summary := jsonSummary{
 		Outcome: ic.OutcomeOf(err), Work: stats.Work, Seconds: stats.Elapsed.Seconds(),
-		PeakBytes: stats.PeakBytes, Width: stats.Width, Threads: stats.Threads, Log: f.logged,
+		PeakBytes: stats.PeakBytes, Width: stats.Width, Threads: stats.Threads, Log: f.logged, LogOmitted: f.logOmitted,
 	}
 	if fault, ok := errors.AsType[*ic.Error](err); ok {
 		summary.jsonError = &jsonError{fault.Message, fault.File, fault.Line, fault.Column, fault.Hint}

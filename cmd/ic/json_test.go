@@ -4,10 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/ic/ic"
 )
 
 func TestEscapedTextDecodesHoweverItIsSplit(t *testing.T) {
@@ -26,4 +30,16 @@ func TestEscapedTextDecodesHoweverItIsSplit(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(`"`+escaped.String()+`"`), &decoded))
 		require.Equal(t, text, decoded)
 	})
+}
+
+func TestLogKeepsItsStartAndCountsTheRest(t *testing.T) {
+	var object bytes.Buffer
+	out := bufio.NewWriter(&object)
+	format := newJSONFormat(t.Context(), out, false)
+	for _, line := range []string{"first", strings.Repeat("x", maxLogBytes), "last"} {
+		format.log(line)
+	}
+	format.end(ic.Stats{}, nil)
+	require.NoError(t, out.Flush())
+	assert.Contains(t, object.String(), `"log":["first"],"log_omitted":2}`)
 }

@@ -36,7 +36,9 @@ func (s *settings) compile(ctx context.Context, sources ...ic.Source) (*ic.Progr
 	if err != nil {
 		return nil, err
 	}
-	reportWarnings(program)
+	for _, warning := range program.Warnings() {
+		warn(warning)
+	}
 	return program, nil
 }
 

@@ -18,6 +18,7 @@ const inputName = "<input>"
 
 const replHelp = `Type a term to reduce it, or @name = term to define or redefine a name.
 An unfinished line goes on in the next; Ctrl-C abandons it, or stops a run.
+Definitions that use each other go on one line: @a = λx.(@b x) @b = λx.(@a x)
 
   :load FILE        read a file as if it were typed
   :trace [TERM]     show every step of a term, or of all from now on (again to stop)
@@ -138,9 +139,9 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	sources, compiler := append(slices.Clip(r.sources), source), r.compiler
 	hasTerm, err := await(ctx, 0, func() (bool, error) { return compiler.Check(sources...) })
 	if err != nil {
-		return err
+		return withOrderHint(err, source)
 	}
-	if text := string(source.Text); strings.Contains(text, "#include") || strings.Contains(text, "@") && strings.Contains(text, "=") {
+	if mayDefine(source) {
 		r.sources = sources
 	}
 	if !hasTerm {
@@ -153,10 +154,25 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	for _, warning := range program.Warnings() {
 		if !r.warned[*warning] {
 			r.warned[*warning] = true
-			describeFault(os.Stderr, paletteFor(os.Stderr), yellow, "warning: ", warning)
+			warn(warning)
 		}
 	}
 	return r.evaluate(ctx, program, how)
+}
+
+// mayDefine errs towards yes, which only costs time.
+func mayDefine(source ic.Source) bool {
+	text := string(source.Text)
+	return strings.Contains(text, "#include") || strings.Contains(text, "@") && strings.Contains(text, "=")
+}
+
+// withOrderHint tells how to type a definition that uses a later one.
+func withOrderHint(err error, source ic.Source) error {
+	fault, ok := errors.AsType[*ic.Error](err)
+	if ok && fault.File == inputName && mayDefine(source) && strings.HasSuffix(fault.Message, " is not defined") {
+		fault.Hint += " (definitions that use each other go on one line, or in a file to :load)"
+	}
+	return err
 }
 
 func (r *repl) evaluate(ctx context.Context, program *ic.Program, how evaluation) error {

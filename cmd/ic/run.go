@@ -38,11 +38,7 @@ func runFlags() []cli.Flag {
 // runAction runs the source that read makes of the command's operand.
 func runAction(what string, read func(context.Context, string) (ic.Source, error)) cli.ActionFunc {
 	return func(ctx context.Context, cmd *cli.Command) error {
-		s, err := readSettings(cmd)
-		if err != nil {
-			return err
-		}
-		operand, err := oneOperand(cmd, what)
+		s, operand, err := readCommand(cmd, what)
 		if err != nil {
 			return err
 		}

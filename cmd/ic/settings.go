@@ -29,8 +29,17 @@ type settings struct {
 	maxMemory int64
 	timeout   time.Duration
 	threads   int
+	maxNodes  int
 
 	quiet, statsOnStdout, silent, json bool
+}
+
+// readCommand reads a command that has one operand, which is a "FILE" or a "TERM".
+func readCommand(cmd *cli.Command, what string) (s *settings, operand string, err error) {
+	if s, err = readSettings(cmd); err == nil && cmd.NArg() != 1 {
+		err = usageErrorf("'%s' takes one %s, and was given %d", cmd.FullName(), what, cmd.NArg())
+	}
+	return s, cmd.Args().First(), err
 }
 
 func readSettings(cmd *cli.Command) (*settings, error) {
@@ -40,7 +49,7 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 	s := &settings{
 		compiler: ic.Compiler{Open: cmd.Bool("open"), FS: hostFiles{}},
 		collapse: cmd.Bool("collapse"), lines: cmd.Bool("lines"), whnf: cmd.Bool("whnf"),
-		first: allResults, maxSteps: ic.NoStepLimit, timeout: cmd.Duration("timeout"), threads: 1,
+		first: allResults, maxSteps: ic.NoStepLimit, timeout: cmd.Duration("timeout"), threads: 1, maxNodes: ic.DefaultMaxNodes,
 		quiet: cmd.Bool("quiet"), statsOnStdout: cmd.Bool("stats"), silent: cmd.Bool("silent"), json: cmd.Bool("json"),
 	}
 	if cmd.IsSet("first") {
@@ -48,6 +57,9 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 	}
 	if cmd.IsSet("max-steps") {
 		s.maxSteps = cmd.Uint64("max-steps")
+	}
+	if cmd.IsSet("max-nodes") {
+		s.maxNodes = int(min(cmd.Uint64("max-nodes"), math.MaxInt))
 	}
 	if cmd.IsSet("timeout") && s.timeout <= 0 {
 		return nil, usageErrorf("--timeout must be more than 0")

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/ic/ic"
@@ -26,4 +29,10 @@ func mode(threads int) string {
 		return "CPU"
 	}
 	return fmt.Sprintf("CPU (%d threads)", threads)
+}
+
+func commonestFirst(counts map[ic.Rule]uint64) []ic.Rule {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b ic.Rule) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.String(), b.String()))
+	})
 }

@@ -2,30 +2,20 @@ package main
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/ic/ic"
 )
 
-const (
-	lastStep = math.MaxUint64
-	// redexColour is bold yellow.
-	redexColour = bold + ";" + yellow
-	// The bounds on the length of the line between two terms.
-	fewestDashes, mostDashes = 8, 72
-)
+// The bounds on the length of the line between two terms.
+const fewestDashes, mostDashes = 8, 72
 
 func traceCommand() *cli.Command {
 	return &cli.Command{
@@ -39,31 +29,6 @@ func traceCommand() *cli.Command {
 	}
 }
 
-func stepperFlags() []cli.Flag {
-	usage := fmt.Sprintf("elide a term of more than `N` nodes around its redex (default: %d)", ic.DefaultMaxNodes)
-	return slices.Concat([]cli.Flag{countFlag("max-nodes", usage)}, goalFlags(), limitFlags(), sourceFlags())
-}
-
-// maxNodes is what --max-nodes asks for.
-func maxNodes(cmd *cli.Command) int {
-	if !cmd.IsSet("max-nodes") {
-		return ic.DefaultMaxNodes
-	}
-	return int(min(cmd.Uint64("max-nodes"), math.MaxInt))
-}
-
-// newStepper is newMachine for a run that is watched. Its log goes to standard
-// error, after what out holds.
-func (s *settings) newStepper(program *ic.Program, out *bufio.Writer) *ic.Stepper {
-	stepper := program.NewStepper(ic.Options{Goal: s.goal(program), MaxMemory: s.maxMemory, Log: func(line string) {
-		out.Flush()
-		fmt.Fprintln(os.Stderr, line)
-	}})
-	stepper.SetMaxSteps(s.maxSteps)
-	stepper.SetMaxResults(s.first)
-	return stepper
-}
-
 // stepRange is the steps to show, both ends included.
 type stepRange struct{ from, to uint64 }
 
@@ -71,11 +36,7 @@ type stepRange struct{ from, to uint64 }
 type traceWriter func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error
 
 func traceAction(ctx context.Context, cmd *cli.Command) error {
-	s, err := readSettings(cmd)
-	if err != nil {
-		return err
-	}
-	path, err := oneOperand(cmd, "FILE")
+	s, path, err := readCommand(cmd, "FILE")
 	if err != nil {
 		return err
 	}
@@ -90,19 +51,9 @@ func traceAction(ctx context.Context, cmd *cli.Command) error {
 	if steps.from > steps.to {
 		return usageErrorf("--from %d comes after --to %d", steps.from, steps.to)
 	}
-	ctx, release := s.interruptible(ctx)
-	defer release()
-	program, err := s.load(ctx, path)
-	if err != nil {
-		return err
-	}
-
-	out := newOutput(ctx)
-	stepper := s.newStepper(program, out)
-	defer stepper.Close()
-	stepper.SetMaxNodes(maxNodes(cmd))
-	err = write(ctx, out, stepper, steps)
-	return asStop(cmp.Or(out.Flush(), err), stepper.Step())
+	return s.watch(ctx, path, func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
+		return write(ctx, out, stepper, steps)
+	})
 }
 
 func writeTextTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
@@ -115,26 +66,6 @@ func writeTextTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper,
 			" " + colours.paint(cyan, stepper.Rule().String()) + "\n"
 		return err
 	})
-}
-
-// writeStep writes the term with its redex highlighted, or the result if there is
-// one by now. Width is that of the term's longest line.
-func writeStep(ctx context.Context, out *bufio.Writer, colours palette, stepper *ic.Stepper) (width int, err error) {
-	if stepper.Done() {
-		result := termWriter{ctx: ctx, w: out}
-		if err = stepper.PrintResult(&result); result.written == 0 {
-			return 0, err
-		}
-		return 0, cmp.Or(err, out.WriteByte('\n'))
-	}
-	text, start, end := stepper.Text()
-	for line := range bytes.Lines(text) {
-		width = max(width, utf8.RuneCount(bytes.TrimSuffix(line, []byte("\n"))))
-	}
-	out.Write(text[:start])
-	out.WriteString(colours.paint(redexColour, string(text[start:end])))
-	out.Write(text[end:])
-	return width, out.WriteByte('\n')
 }
 
 // pageWriter writes a page whose title is the file's name, without its folder.

@@ -1,0 +1,44 @@
+package ic
+
+import (
+	"context"
+	"strings"
+)
+
+// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
+// names of nodes.
+func ParseRule(name string) (rule Rule, ok bool) {
+	rule.Outer = name
+	if i := strings.LastIndexByte(name, '-'); i >= 0 {
+		rule = Rule{Outer: name[:i], Inner: name[i+1:]}
+	}
+	return rule, rule.IsWellFormed() && rule.String() == name
+}
+
+// CountRules is [Machine.Step], and adds each rule that it applies to counts.
+func (m *Machine) CountRules(ctx context.Context, count uint64, counts map[Rule]uint64) (State, error) {
+	state, err := m.Step(ctx, 0)
+	for ; err == nil && state == Paused && count > 0; count-- {
+		counts[m.Rule()]++
+		state, err = m.Step(ctx, 1)
+	}
+	return state, err
+}
+
+// RuleCounts is how often each rule has been applied. It runs the program again
+// to count them, which calls its host functions again.
+func (s *Stepper) RuleCounts(ctx context.Context) (map[Rule]uint64, error) {
+	options := s.machine.options
+	options.Log, options.Progress, options.MaxSteps = nil, nil, 0
+	m := s.program.NewMachine(options)
+	defer m.Close()
+	counts := map[Rule]uint64{}
+	for m.engine.Work() < s.Step() {
+		// A failure just after the last step is the run's, and not the count's.
+		state, err := m.CountRules(ctx, s.Step()-m.engine.Work(), counts)
+		if state == Ended || err != nil && m.engine.Work() < s.Step() {
+			return counts, err
+		}
+	}
+	return counts, nil
+}
