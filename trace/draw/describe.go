@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/reduce"
 )
 
 // longestText is the most characters in a node.
@@ -91,16 +92,16 @@ func (b *builder) arity(t uint64) ic32.Loc {
 	return b.View.Size(t)
 }
 
-// wordAt is the word of t's node that is written i-th. An eliminator keeps first
-// the word that it waits for.
+// wordAt is the word of t's node that is written i-th. It extends
+// [reduce.WordOf] to the nodes that swap their words only while they are reduced.
 func wordAt(t uint64, i ic32.Loc) ic32.Loc {
 	switch kind, swapped := ic32.KindOf(t), ic32.Ext(t)&ic32.Swapped != 0; {
 	case kind == ic32.RedApp && swapped:
 		return (i + 1) % 3
-	case i < 2 && (kind == ic32.Case || kind == ic32.RedApp || kind == ic32.Op && swapped):
+	case i < 2 && (kind == ic32.RedApp || kind == ic32.Op && swapped):
 		return 1 - i
 	}
-	return i
+	return reduce.WordOf(t, i)
 }
 
 // caption says when a branch of a switch or a match is taken.
