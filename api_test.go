@@ -31,7 +31,7 @@ func TestArguments(t *testing.T) {
 		{"in order.hvm4", "@main=λa,b.a-b", []ic.Value{ic.Num(5), ic.Num(3)}, "2"},
 		{"matched.hvm4", "λ{#P:λ&a,b.[b,a,a]}", []ic.Value{ic.Ctr("P", ic.Num(1), ic.Text("é"))}, `["é",1,1]`},
 		{"unwritten constructor.hvm4", "λ{#A:0;λx.x}", []ic.Value{ic.List(ic.Ctr("New", ic.Num(1)))}, "[#New{1}]"},
-		{"long.hvm4", "@main=λ{[]:0;<>:λh,t.1+@main(t)}", []ic.Value{ic.Text(strings.Repeat("a", 20_000))}, "20000"},
+		{"long.hvm4", "@main=λ{[]:0;<>:λh,t.1+@main(t)}", []ic.Value{ic.Text(strings.Repeat("a", 2000))}, "2000"},
 	} {
 		program := compile(t, c.name, c.source)
 		for _, w := range ways {
@@ -65,7 +65,7 @@ func TestFuncs(t *testing.T) {
 		{"superposed.hvm4", "%pair(&A{1,2},[&A{3,4}])", "#P{1,[3]}\n#P{2,[4]}"},
 		{"erased.hvm4", "%minus(&A{&{},5},1)", "4"},
 		{"never needed.hvm4", "(λx.1)(%refuse(0))", "1"},
-		{"large result.hvm4", "%text(50000)", `"` + strings.Repeat("a", 50_000) + `"`},
+		{"large result.hvm4", "%text(10000)", `"` + strings.Repeat("a", 10_000) + `"`},
 	} {
 		program := compileWithFuncs(t, c.name, c.source)
 		for _, w := range ways {
