@@ -44,10 +44,14 @@ type Stop struct {
 }
 
 func (s *Stop) Error() string {
-	if s.Outcome == Cycle {
-		return fmt.Sprintf("%s: %v, after %d interactions", s.Outcome, s.cause, s.Work)
+	work := fmt.Sprintf("%d interactions", s.Work)
+	if s.Work == 1 {
+		work = "1 interaction"
 	}
-	return fmt.Sprintf("%s: stopped after %d interactions", s.Outcome, s.Work)
+	if s.Outcome == Cycle {
+		return fmt.Sprintf("%s: %v, after %s", s.Outcome, s.cause, work)
+	}
+	return fmt.Sprintf("%s: stopped after %s", s.Outcome, work)
 }
 
 // Unwrap gives the context's error, if that was the cause.

@@ -131,13 +131,13 @@ func (h *Heap[W]) Refill(roots Roots[W, W]) error {
 		h.survivors = h.Next + h.Slack
 		h.collectAt = int(h.survivors) + nurseryBytes()/WordBytes[W]()
 	}
-	if int(h.Next) < h.collectAt && h.fit() == nil {
+	if int(h.Next) < h.collectAt && h.fit(false) == nil {
 		return nil
 	}
 	if err := h.Collect(roots); err != nil {
 		return err
 	}
-	return h.fit()
+	return h.fit(true)
 }
 
 // Collect frees what the roots do not reach. Survivors go to a spare space and
@@ -228,12 +228,12 @@ func (h *Heap[W]) planCollection(live, before ic32.Loc) {
 
 // fit sizes the space and the stack for what they hold, within MaxBytes, and
 // sets their limits. The spare space may come to be as large as the space.
-func (h *Heap[W]) fit() error {
+func (h *Heap[W]) fit(justCollected bool) error {
 	word, next, top := WordBytes[W](), int(h.Next), int(h.Top)
 	const least = 128
 	// A space that is nearly all live would be collected again and again.
 	leastSpace := next + int(h.Slack) + least
-	if next >= int(h.Limit) {
+	if justCollected {
 		leastSpace += (next + top) / 8
 	}
 	leastStack := top + int(h.StackSlack) + least
