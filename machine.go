@@ -59,6 +59,9 @@ type Options struct {
 // Cores is the number of physical cores that this process may use.
 func Cores() int { return host.Cores() }
 
+// DefaultMaxMemory is what [Options.MaxMemory] is unless it is set.
+func DefaultMaxMemory() int64 { return heap.DefaultMaxBytes() }
+
 // Stats is what a run has taken so far.
 type Stats struct {
 	// Work is the number of interactions.

@@ -1,6 +1,9 @@
 package compile
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/parse"
 )
@@ -57,6 +60,9 @@ func (g *generator) match(id parse.NodeID, subject value, arguments []value) {
 			cases.Constructors = append(cases.Constructors, c)
 		}
 	}
+	byValue := func(a, b Case) int { return cmp.Compare(a.Value, b.Value) }
+	slices.SortStableFunc(cases.Numbers, byValue)
+	slices.SortStableFunc(cases.Constructors, byValue)
 	if len(handlers) > len(patterns) {
 		cases.OtherNumber = g.branch(func() { g.tailValue(handlers[len(patterns)], prepend(arguments, subject)) })
 		cases.OtherConstructor = cases.OtherNumber

@@ -101,6 +101,7 @@ type Move struct {
 
 // Cases is where a Match goes.
 type Cases struct {
+	// Numbers and Constructors are sorted by value, and then as written.
 	Numbers, Constructors []Case
 	// OtherNumber and OtherConstructor are for what no case matches.
 	OtherNumber, OtherConstructor *Instr
@@ -121,4 +122,21 @@ type Case struct {
 	// Kept says that the Subject is read again, so its fields must be shared.
 	Kept   bool
 	Target *Instr
+}
+
+// Find returns the first of sorted cases that has a value, or nil.
+func Find(cases []Case, value uint32) *Case {
+	for len(cases) > 4 {
+		if half := len(cases) / 2; cases[half-1].Value < value {
+			cases = cases[half:]
+		} else {
+			cases = cases[:half]
+		}
+	}
+	for i := range cases {
+		if cases[i].Value == value {
+			return &cases[i]
+		}
+	}
+	return nil
 }

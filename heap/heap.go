@@ -216,7 +216,7 @@ func nurseryBytes() int { return min(max(cpuid.CPU.Cache.L2/2, 256<<10), 2<<20) 
 func (h *Heap[W]) planCollection(live, before ic32.Loc) {
 	megabyte := int64(1 << 20 / WordBytes[W]())
 	cost := int64(live-h.Static) + int64(h.Top)
-	gap := max(min(16*cost, 64*megabyte), 2*cost)
+	gap := max(min(16*cost, 64*megabyte), 5*cost)
 	if kept, made := int64(live)-int64(h.survivors), int64(before)-int64(h.survivors); 4*kept > made {
 		quarters := 4 * kept / max(made, 1)
 		gap = max(min(512*cost, 192*megabyte), 10*quarters*cost)

@@ -356,20 +356,13 @@ arithmetic: // for an instruction or, without one, for the rule
 match:
 	switch cases := in.Cases; {
 	case isNumber(t):
-		for i := range cases.Numbers {
-			if c := &cases.Numbers[i]; c.Value == uint32(t) {
-				in = c.Target
-				goto execute
-			}
-		}
 		in = cases.OtherNumber
+		if c := compile.Find(cases.Numbers, uint32(t)); c != nil {
+			in = c.Target
+		}
 		goto execute
 	case constructors.Holds(t):
-		for i := range cases.Constructors {
-			c := &cases.Constructors[i]
-			if c.Value != ic32.Ext(t) {
-				continue
-			}
+		if c := compile.Find(cases.Constructors, ic32.Ext(t)); c != nil {
 			for field := range ic32.Loc(c.Fields) {
 				word := mem.At(ic32.Val(t) + field)
 				if c.Kept && t&sharedBit == 0 {

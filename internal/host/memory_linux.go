@@ -16,13 +16,25 @@ func allowedMemory() int64 {
 	if unix.Sysinfo(&info) == nil {
 		allowed = uint64(info.Totalram) * uint64(info.Unit)
 	}
-	for _, resource := range []int{unix.RLIMIT_AS, unix.RLIMIT_DATA} {
-		var limit unix.Rlimit
-		if unix.Getrlimit(resource, &limit) == nil {
-			allowed = min(allowed, limit.Cur)
-		}
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_DATA, &limit) == nil {
+		allowed = min(allowed, limit.Cur)
+	}
+	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil && limit.Cur < math.MaxInt64 {
+		// Go reserves over a gigabyte of addresses for itself, and dies if it cannot
+		// have more. A run takes half of our answer, so this leaves a third of the rest.
+		const least = 16 << 20
+		allowed = min(allowed, limit.Cur, max((limit.Cur-min(mappedBytes(), limit.Cur))/3*4, least))
 	}
 	return int64(min(allowed, cgroupLimit()))
+}
+
+// mappedBytes is the address space that the process has already, or 0.
+func mappedBytes() uint64 {
+	statistics, _ := os.ReadFile("/proc/self/statm")
+	first, _, _ := strings.Cut(string(statistics), " ")
+	pages, _ := strconv.ParseUint(first, 10, 64)
+	return pages * uint64(os.Getpagesize())
 }
 
 // cgroupLimit is the tightest limit on this process's control group and those
