@@ -78,13 +78,14 @@ type Stats struct {
 
 // Machine is one run of a program. It is not safe for concurrent use.
 type Machine struct {
-	engine   *engine.Engine
-	options  Options
-	maxSteps uint64
-	elapsed  time.Duration
-	polled   time.Duration // the time at which Progress was last called
-	failure  error         // one that going on cannot mend
-	cleanup  runtime.Cleanup
+	engine          *engine.Engine
+	options         Options
+	maxSteps        uint64
+	elapsed         time.Duration
+	polled          time.Duration // the time at which Progress was last called
+	failure         error         // one that going on cannot mend
+	paused, running bool
+	cleanup         runtime.Cleanup
 
 	// moves counts the times that the heap may have changed, which ends a Term.
 	moves   uint64
@@ -113,14 +114,21 @@ func (p *Program) newMachine(options Options, config engine.Config) *Machine {
 
 // Close returns the machine's memory to the system, and ends its terms.
 func (m *Machine) Close() {
-	m.cleanup.Stop()
-	m.engine.Close()
 	m.moves++
-	m.failure = ErrClosed
+	// Called from a callback, it leaves the rest to Step.
+	if m.failure = ErrClosed; !m.running {
+		m.cleanup.Stop()
+		m.engine.Close()
+	}
 }
 
 // Reset begins the run again, in the memory that the machine has.
+// It does nothing if called from a callback.
 func (m *Machine) Reset() {
+	if m.running {
+		return
+	}
+	m.paused = false
 	m.engine.Restart()
 	m.moves++
 	m.elapsed, m.polled = 0, 0
@@ -133,7 +141,10 @@ func (m *Machine) Reset() {
 func (m *Machine) SetMaxSteps(steps uint64) { m.maxSteps = steps }
 
 // SetMaxMemory changes [Options.MaxMemory].
-func (m *Machine) SetMaxMemory(bytes int64) { m.engine.SetMemoryLimit(bytes) }
+func (m *Machine) SetMaxMemory(bytes int64) {
+	m.paused = false
+	m.engine.SetMemoryLimit(bytes)
+}
 
 // Stats is what the run has taken so far.
 func (m *Machine) Stats() Stats {
@@ -192,7 +203,12 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 	}
 	m.moves++
 	since, work := time.Now(), m.engine.Work()
-	defer func() { m.elapsed += time.Since(since) }()
+	m.paused, m.running = false, true
+	defer func() {
+		if m.elapsed, m.running = m.elapsed+time.Since(since), false; m.failure == ErrClosed {
+			m.Close()
+		}
+	}()
 	target := work + min(count, NoStepLimit-work)
 	m.engine.MaxWork = min(target, m.maxSteps)
 	for {
@@ -201,14 +217,18 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 		}
 		state, err := m.engine.Run(min(target-work, m.maxSteps-min(work, m.maxSteps), pollEvery))
 		switch work = m.engine.Work(); {
+		case m.failure != nil:
+			return Ended, m.failure
 		case err != nil:
 			return Paused, m.stop(err)
 		case state == Found:
 			m.result = m.newTerm()
 			return state, nil
 		case state == Ended, state == Paused && work == target:
+			m.paused = state == Paused
 			return state, nil
 		case state == Paused && work >= m.maxSteps:
+			m.paused = true
 			return state, m.stop(errSteps)
 		}
 		if m.options.Progress == nil {
@@ -224,7 +244,7 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 
 // Rule is the rule that is due, once Step has paused.
 func (m *Machine) Rule() Rule {
-	if m.failure != nil {
+	if !m.paused || m.failure != nil {
 		return Rule{}
 	}
 	return m.engine.Redex().Rule

@@ -138,3 +138,56 @@ func TestThreadsMatchOneOnRandomPrograms(t *testing.T) {
 		return true
 	})
 }
+
+func TestThreadsNearLimits(t *testing.T) {
+	const prelude = "@s = λ{0: 0; λ&n. @s(n - 1)} @e = λ{0: &{}; λ&n. @e(n - 1)} @l = λ{0: []; λ&n. n <> @l(n - 1)}\n"
+	for name, c := range map[string]struct {
+		source  string
+		options ic.Options
+	}{
+		"a result too large to take": {
+			"@big = !&a=@l(2000); !&b=#P{a,a,a,a}; !&c=#P{b,b,b,b}; #P{c,c,c,c}\n" +
+				"@main = &A{&B{@s(400000),@s(400000)},&C{2,@big}}",
+			ic.Options{Goal: ic.Lines, MaxMemory: 8 << 20},
+		},
+		"borrowed work spends the fuel": {
+			"@main = &A{&B{@e(100000),&D{@e(20000),7}},&C{@e(20000),&{}}}",
+			ic.Options{Goal: ic.Lines, MaxSteps: 125_000},
+		},
+		"a weak head form": {
+			"@main = !&x = @s(100000); λ{0: #P{x}; λn.n}(@s(200000) + x)", ic.Options{Goal: ic.WeakHead},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			program := compile(t, "limits.hvm4", prelude+c.source)
+			want := plainly.run(program, c.options, 0)
+			c.options.Threads = 2
+			got := plainly.run(program, c.options, 0)
+			assert.Equal(t, want.Outcome, got.Outcome)
+			assert.Equal(t, want.Lines, got.Lines)
+		})
+	}
+}
+
+func TestThreadsHoldFewResults(t *testing.T) {
+	program := compile(t, "many.hvm4", `
+		@l = λ{0: []; λ&n. n <> @l(n - 1)}
+		@t = λ{0: 1; λ&n. &(n){@t(n - 1), @t(n - 1)}}
+		@main = #P{@l(1000), @t(13)}`)
+	m := program.NewMachine(ic.Options{Goal: ic.Lines, Threads: 4, MaxMemory: 20 << 20})
+	defer m.Close()
+	results, most := 0, uint64(0)
+	var before, now runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	for _, err := range m.Results(context.Background()) {
+		require.NoError(t, err)
+		if results++; results%1024 == 0 {
+			runtime.GC()
+			runtime.ReadMemStats(&now)
+			most = max(most, now.HeapAlloc)
+		}
+	}
+	assert.Equal(t, 1<<13, results)
+	assert.Less(t, most, before.HeapAlloc+30<<20)
+}

@@ -70,6 +70,9 @@ func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic
 // Between reports whether no branch is in hand.
 func (c *Collapser) Between() bool { return c.phase == idle || c.phase == borrowed }
 
+// OnLoan reports whether the branch in hand is one that was lent.
+func (c *Collapser) OnLoan() bool { return c.phase == borrowed }
+
 // Borrow starts to collapse the branches of a loan.
 func Borrow(r *reduce.Reducer[uint64], loan *reduce.Loan) (*Collapser, error) {
 	sups, err := r.Borrow(loan)

@@ -37,6 +37,7 @@ func (g *generator) branch(compile func()) *Instr {
 }
 
 func (g *generator) match(id parse.NodeID, subject value, arguments []value) {
+	arguments = g.delayAll(arguments)
 	handlers, patterns := g.children(id), g.tree.Matches[g.tree.Nodes[id].Index]
 	cases := g.dispatch(subject, arguments, func() value {
 		return g.node(ic32.Make[uint64](ic32.Case, 0), subject, g.node(g.head(id), handlers...))
@@ -47,7 +48,12 @@ func (g *generator) match(id parse.NodeID, subject value, arguments []value) {
 			cases.Numbers = append(cases.Numbers, Case{Value: pattern.Number, Target: target})
 			continue
 		}
-		for _, shape := range g.written[pattern.Constructor] {
+		for nth, shape := range g.written[pattern.Constructor] {
+			// The handler is compiled once. The rules see to a name's other arities.
+			if nth > 0 {
+				cases.Constructors = append(cases.Constructors, Case{Value: shape, Target: cases.Rules})
+				continue
+			}
 			c := Case{Value: shape, Fields: g.tables.Shapes[shape].Size}
 			c.Target = g.branch(func() {
 				c.Dst = g.newSlots(c.Fields)
@@ -79,6 +85,7 @@ func (g *generator) onNumber(id parse.NodeID, arguments []value) {
 		return
 	}
 	operands[0] = g.subject(operands[0])
+	arguments = g.delayAll(arguments)
 	cases := g.dispatch(operands[0], arguments, func() value { return g.node(g.head(id), operands...) })
 	give := func(n uint32) func() { return func() { g.apply(number(n), arguments) } }
 	var zero, other func()
@@ -106,4 +113,13 @@ func (g *generator) onNumber(id parse.NodeID, arguments []value) {
 		cases.Numbers = []Case{{Target: g.branch(zero)}}
 	}
 	cases.OtherNumber = g.branch(other)
+}
+
+// delayAll builds values before a branch, so that no term is compiled in each.
+func (g *generator) delayAll(values []value) []value {
+	built := make([]value, len(values))
+	for i, v := range values {
+		built[i] = g.delay(v)
+	}
+	return built
 }

@@ -15,6 +15,9 @@ import (
 // maxArguments is the most that one call takes at once.
 const maxArguments = 16
 
+// WordsPerField is the most that a rule allocates for each word of the node that it meets.
+const WordsPerField = 8
+
 // Code is a program's terms as heap words and instructions. A procedure is
 // compiled when a reducer first needs it, so the tables only ever grow, and each
 // reducer reads its own snapshot of them without a lock.
@@ -27,7 +30,6 @@ type Code struct {
 	program  *Program
 	tree     *parse.Tree
 	stepwise bool
-	named    bool // templates record their binders
 
 	mutex        sync.Mutex
 	tables       Tables
@@ -114,7 +116,6 @@ func newCode(p *Program, stepwise bool) *Code {
 		sites: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{},
 		strictness: map[callKey]int{},
 	}
-	c.named = stepwise
 	for id, shape := range ic32.BuiltinShapes() {
 		if id < ic32.ShapeForce {
 			c.constructor(shape.Name, int(shape.Size))
@@ -157,10 +158,13 @@ func (c *Code) Load(proc *Proc) Tables {
 }
 
 // Constructor returns the shape of a constructor. [Code.Load] then gives tables
-// that include it.
+// that include it, but not the slack that it needs: other runs may never meet it.
 func (c *Code) Constructor(name string, arity int) uint32 {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	defer func(slack, stackSlack ic32.Loc) {
+		c.tables.Slack, c.tables.StackSlack = slack, stackSlack
+	}(c.tables.Slack, c.tables.StackSlack)
 	return c.constructor(name, arity)
 }
 
@@ -199,9 +203,7 @@ func (c *Code) reserve(words, stackWords int) {
 func (c *Code) addShape(shape ic32.Shape, target Target) uint32 {
 	target.Size = shape.Size
 	c.tables.Shapes, c.tables.Targets = grow.Push(c.tables.Shapes, shape), grow.Push(c.tables.Targets, target)
-	// No rule takes more than this for each word of the node that it meets.
-	const wordsPerField = 8
-	c.reserve(wordsPerField*int(shape.Size), int(shape.Size)+maxArguments)
+	c.reserve(WordsPerField*int(shape.Size), int(shape.Size)+maxArguments)
 	return uint32(len(c.tables.Shapes) - 1)
 }
 

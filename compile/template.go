@@ -127,7 +127,7 @@ func (l *layout) bind(binder int32, source uint64) {
 }
 
 func (l *layout) name(variable uint64, binder int32) {
-	if l.named {
+	if l.stepwise {
 		l.Binders = grow.Push(l.Binders, NamedCell{variable, binder})
 	}
 }

@@ -49,3 +49,40 @@ func (v *View) Resolve(t uint64) uint64 {
 		}
 	}
 }
+
+// Cyclic reports whether a term holds itself, other than through a dup.
+func (v *View) Cyclic(root uint64) bool {
+	type visit struct {
+		term uint64
+		next ic32.Loc
+	}
+	const named ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Tmp
+	inside := map[ic32.Loc]bool{} // false once finished
+	for roots := []uint64{v.Resolve(root)}; len(roots) > 0; {
+		path := []visit{{term: roots[len(roots)-1]}}
+		for roots = roots[:len(roots)-1]; len(path) > 0; {
+			top := &path[len(path)-1]
+			loc, size := ic32.Val(top.term), v.Size(top.term)
+			isInside, seen := inside[loc]
+			switch {
+			case size == 0 || named.Has(ic32.KindOf(top.term)):
+				if ic32.IsDup(top.term) && !seen {
+					inside[loc], roots = false, append(roots, v.Child(top.term, 0))
+				}
+			case top.next == 0 && seen:
+				if isInside {
+					return true
+				}
+			case top.next < size:
+				inside[loc] = true
+				top.next++
+				path = append(path, visit{term: v.Child(top.term, top.next-1)})
+				continue
+			default:
+				inside[loc] = false
+			}
+			path = path[:len(path)-1]
+		}
+	}
+	return false
+}

@@ -70,6 +70,7 @@ func (x *extended) measure(data Data) (size ic32.Loc) {
 		data, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		if data.Constructor != "" {
 			x.Code.Constructor(data.Constructor, len(data.Fields))
+			x.Reserve(x.tables.Slack+compile.WordsPerField*ic32.Loc(len(data.Fields)), 0)
 			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
 		}
 	}

@@ -11,7 +11,7 @@ type Host func(arguments []Data) (Data, error)
 
 var (
 	errNotText = errors.New("its argument is not a string")
-	errSeen    = errors.New("a host function may not be called ahead of its turn")
+	errAhead   = errors.New("a host function may not be called ahead of its turn")
 )
 
 // primitive gives a value to one of the three nodes of a host call. Force and
@@ -49,7 +49,7 @@ func (x *extended) primitive(frame, t uint64) Status {
 func (x *extended) callHost(frame, t uint64) Status {
 	name := x.Shapes[ic32.Ext(frame)].Name
 	if x.Unseen {
-		return x.Fail(errSeen)
+		return x.Fail(errAhead)
 	}
 	if x.returned == nil {
 		view := x.View()

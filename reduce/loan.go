@@ -20,7 +20,8 @@ type Loan struct {
 	// Keys has, if the terms are superpositions to collapse, the key of each.
 	Keys []uint8
 
-	names, label uint32 // the lender's next
+	names, label uint32   // the lender's next
+	slack        ic32.Loc // which its arguments may have raised
 }
 
 // mostTies is how many atoms and unreduced cells a lent term may have.
@@ -162,7 +163,7 @@ func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
 	if r.wide == nil {
 		return &Loan{Parcel: parcel}
 	}
-	return &Loan{Parcel: parcel, names: r.wide.freshNames, label: r.wide.nextLabel}
+	return &Loan{Parcel: parcel, names: r.wide.freshNames, label: r.wide.nextLabel, slack: r.Slack}
 }
 
 // Borrow puts the terms of a loan in the heap, in place of whatever was there,
@@ -170,6 +171,7 @@ func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
 func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 	if r.wide != nil {
 		r.wide.load(nil)
+		r.Reserve(loan.slack, 0)
 	}
 	// The borrower of superpositions needs a link of three words for each.
 	room := ic32.Loc(len(loan.Words) + 3*len(loan.Roots))
@@ -238,7 +240,7 @@ func (r *Reducer[W]) Forgive(id uint32) { delete(r.loans, id) }
 
 // Receive makes room for a parcel, which may move every node, and unpacks it.
 func (r *Reducer[W]) Receive(parcel *heap.Parcel) (words, roots []W, err error) {
-	if r.wide != nil && len(parcel.Words) > 0 {
+	if r.wide != nil && (len(parcel.Words) > 0 || r.Stepwise) {
 		r.wide.load(nil)
 	}
 	if size := ic32.Loc(len(parcel.Words)); r.Next+size >= r.Limit {
@@ -272,4 +274,7 @@ func (r *Reducer[W]) Settle(result *heap.Parcel, work uint64) bool {
 }
 
 // Charge counts work that another reducer did for this one.
-func (r *Reducer[W]) Charge(work uint64) { r.granted += work }
+func (r *Reducer[W]) Charge(work uint64) {
+	spent := min(work, r.fuel)
+	r.fuel, r.granted = r.fuel-spent, r.granted+work-spent
+}

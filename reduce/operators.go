@@ -120,14 +120,22 @@ func (x *extended) operation(operator ic32.Operator, left, right uint64) uint64 
 // down to a name or data. No other stuck term equals anything.
 func (x *extended) isNeutralApplication(t uint64) bool {
 	view, applied := x.View(), false
+	var inner []*uint64
 	for {
 		switch kind := ic32.KindOf(t); {
-		case kind == ic32.Dry:
-			return true
 		case kind == ic32.App, kind == ic32.Case:
 			applied = true
+		case kind == ic32.Dry, applied && (inert | constructors | 1<<ic32.Num).Has(kind):
+			// Each will be compared in turn, and need not walk the rest again.
+			for _, word := range inner {
+				*word = ic32.Make[uint64](ic32.Dry, ic32.Val(*word))
+			}
+			return true
 		case !ic32.IsDup(t) && kind != ic32.Cell:
-			return applied && (inert | constructors | 1<<ic32.Num).Has(kind)
+			return false
+		}
+		if word := &x.Words[ic32.Val(t)]; ic32.Head(*word) == appHead {
+			inner = append(inner, word)
 		}
 		t = view.Child(t, 0)
 	}

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 
 	"github.com/ic/ic"
 )
@@ -32,6 +34,11 @@ func (s *settings) load(ctx context.Context, path string) (*ic.Program, error) {
 
 // compile compiles sources, and reports their warnings.
 func (s *settings) compile(ctx context.Context, sources ...ic.Source) (*ic.Program, error) {
+	// Go's collector knows nothing of resource limits, and a large program's tables
+	// are enough to meet one.
+	if slices.ContainsFunc(sources, func(source ic.Source) bool { return len(source.Text) > 1<<20 }) {
+		debug.SetMemoryLimit(ic.DefaultMaxMemory())
+	}
 	program, err := await(ctx, 0, func() (*ic.Program, error) { return s.compiler.Compile(sources...) })
 	if err != nil {
 		return nil, err

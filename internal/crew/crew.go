@@ -24,7 +24,9 @@ type Job[Item any] interface {
 type Report[Item any] struct {
 	// Items are what it produced for the job that started it.
 	Items []Item
-	Ended bool
+	// ItemBytes is the memory that they take.
+	ItemBytes int64
+	Ended     bool
 	// Awaits is the task that must produce something, or end, before the next turn.
 	Awaits *Task[Item]
 	// Work is all that the job has done, and Bytes all the memory that it holds.
@@ -37,11 +39,10 @@ type Task[Item any] struct {
 	job                Job[Item]
 	last               Report[Item] // with the items not yet taken
 	running, cancelled bool
+	mostItemBytes      int64
 }
 
 const (
-	// mostItems is how far a job may run ahead of the one that takes its items.
-	mostItems = 1 << 19
 	// turnsAhead is how many turns each worker may take after the root's last, so
 	// that a run which nobody is running soon stands still.
 	turnsAhead = 256
@@ -79,11 +80,14 @@ func New[Item any](size int, maxBytes int64) *Crew[Item] {
 // Hungry reports whether a worker has nothing to do.
 func (c *Crew[Item]) Hungry() bool { return c.hungry.Load() }
 
+// MostItemBytes is how far a job may run ahead of the one that takes its items.
+func (c *Crew[Item]) MostItemBytes() int64 { return max(1, min(16<<20, c.maxBytes/int64(16*c.size))) }
+
 // Start hands the crew a job.
 func (c *Crew[Item]) Start(job Job[Item]) *Task[Item] {
 	c.mutex.Lock()
 	defer c.unlock()
-	task := &Task[Item]{job: job}
+	task := &Task[Item]{job: job, mostItemBytes: c.MostItemBytes()}
 	c.tasks = append(c.tasks, task)
 	return task
 }
@@ -93,7 +97,8 @@ func (c *Crew[Item]) Start(job Job[Item]) *Task[Item] {
 func (c *Crew[Item]) Take(task *Task[Item]) (items []Item, ended bool, work uint64) {
 	c.mutex.Lock()
 	defer c.unlock()
-	items, task.last.Items = task.last.Items, nil
+	c.bytes -= task.last.ItemBytes
+	items, task.last.Items, task.last.ItemBytes = task.last.Items, nil, 0
 	for awaited := task; awaited != nil; awaited = awaited.last.Awaits {
 		work += awaited.last.Work
 	}
@@ -158,7 +163,8 @@ func (c *Crew[Item]) Close() {
 func (t *Task[Item]) ready() bool { return t.last.Ended || t.cancelled || len(t.last.Items) > 0 }
 
 func (t *Task[Item]) runnable() bool {
-	return !t.running && !t.last.Ended && len(t.last.Items) < mostItems && (t.last.Awaits == nil || t.last.Awaits.ready())
+	return !t.running && !t.last.Ended && t.last.ItemBytes < t.mostItemBytes &&
+		(t.last.Awaits == nil || t.last.Awaits.ready())
 }
 
 // pick prefers the task that the root is waiting on, so that work which may be
@@ -243,7 +249,8 @@ func (c *Crew[Item]) runTurn(task *Task[Item]) {
 }
 
 func (c *Crew[Item]) record(task *Task[Item], report Report[Item]) {
-	c.bytes += report.Bytes - task.last.Bytes
+	c.bytes += report.Bytes - task.last.Bytes + report.ItemBytes
+	report.ItemBytes += task.last.ItemBytes
 	if len(task.last.Items) > 0 {
 		report.Items = append(task.last.Items, report.Items...)
 	}
@@ -261,7 +268,7 @@ func (c *Crew[Item]) remove(task *Task[Item]) bool {
 	i := slices.Index(c.tasks, task)
 	if i >= 0 {
 		c.tasks = slices.Delete(c.tasks, i, i+1)
-		c.bytes -= task.last.Bytes
+		c.bytes -= task.last.Bytes + task.last.ItemBytes
 	}
 	return i >= 0
 }

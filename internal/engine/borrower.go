@@ -18,7 +18,9 @@ type borrower struct {
 	config  Config
 	loan    *reduce.Loan
 	engine  *Engine
-	found   []collapse.Outcome
+	// found is the outcomes of this turn, which take foundBytes.
+	found      []collapse.Outcome
+	foundBytes int64
 	// failure is what the lender is to make of an outcome that never comes.
 	failure error
 }
@@ -54,7 +56,7 @@ func (b *borrower) start(maxBytes int64) (err error) {
 	case b.loan.Keys != nil:
 		if e.collapser, err = collapse.Borrow(e.Wide, b.loan); err == nil {
 			e.config.Goal, e.collapser.Borrowed = Lines, e.borrowed
-			e.collapser.Report = func(outcome collapse.Outcome) { b.found = append(b.found, outcome) }
+			e.collapser.Report = b.report
 		}
 	case e.Wide != nil:
 		_, err = e.Wide.Borrow(b.loan)
@@ -66,6 +68,17 @@ func (b *borrower) start(maxBytes int64) (err error) {
 	}
 	b.loan.Parcel = nil
 	return err
+}
+
+func (b *borrower) report(outcome collapse.Outcome) {
+	const outcomeBytes, parcelBytes = 32, 80
+	b.found, b.foundBytes = append(b.found, outcome), b.foundBytes+outcomeBytes
+	if outcome.Result != nil {
+		b.foundBytes += parcelBytes + 8*int64(len(outcome.Result.Words))
+	}
+	if collapser := b.engine.collapser; collapser != nil && b.foundBytes >= b.team.MostItemBytes() {
+		collapser.Yield = true
+	}
 }
 
 // Turn implements [crew.Job].
@@ -80,10 +93,10 @@ func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 	}
 	if state == Found {
 		if result := e.Repay(b.loan); result != nil {
-			b.found = append(b.found, collapse.Outcome{Result: result})
+			b.report(collapse.Outcome{Result: result})
 		}
 	}
-	report.Items, b.found = b.found, nil
+	report.Items, report.ItemBytes, b.found, b.foundBytes = b.found, b.foundBytes, nil, 0
 	report.Work, report.Bytes, report.Ended = e.Work(), e.Bytes(), err != nil || state >= Found
 	if e.awaited != nil {
 		report.Awaits = e.awaited.task

@@ -225,6 +225,13 @@ func (e *Engine) advance(fuel uint64) (State, error) {
 	}
 	if state == Found && e.ended {
 		e.result = e.Term()
+		// A variable out of scope can tie shared data in a knot, which only
+		// reducing further would otherwise meet.
+		if e.config.Goal == WeakHead && e.Program.Escapes && !e.Program.Affine {
+			if view := e.View(); view.Cyclic(e.result) {
+				return Yielded, reduce.ErrCycle
+			}
+		}
 	}
 	return state, err
 }
