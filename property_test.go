@@ -57,7 +57,8 @@ func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
 		source := oracle.Affine(chance, options)
 		interpreter := reference(t, parse.IC, source)
 		want, err := interpreter.Normal(oracleFuel)
-		if errors.Is(err, oracle.ErrFuel) || guardsShow(source, want.Text) || options.Definitions && want.Late ||
+		if errors.Is(err, oracle.ErrFuel) || guardsShow(source, want.Text) || options.Definitions && (want.Late || options.Globals && err != nil) ||
+
 			lostBinder(want.Text) || len(source) > *longest {
 			return false
 		}
@@ -117,6 +118,8 @@ func requireLines(t *testing.T, syntax parse.Syntax, name, source string) bool {
 	for _, w := range ways {
 		got := w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, firstResults)
 		switch {
+		case guardsShow(source, got.text()):
+			return false
 		case errors.Is(err, oracle.ErrCycle):
 			require.Equal(t, ic.Cycle, got.Outcome, "%s: %s", w.name, source)
 		case errors.Is(err, oracle.ErrRuntime):

@@ -41,8 +41,6 @@ func (t Term) view() *heap.View {
 func (m *Machine) print() *stringify.Printer {
 	if m.printer == nil {
 		m.printer = stringify.NewPrinter(engine.Style(m.engine.Program, m.engine.Collapsed()))
-		// A shared term that is still stuck may hold itself.
-		m.printer.NameCells = m.engine.Goal() != WeakHead
 	}
 	return m.printer
 }

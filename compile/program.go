@@ -29,8 +29,11 @@ type Program struct {
 	Narrow bool
 	// Escapes says that a variable is used outside its binder's scope.
 	Escapes bool
-	// Effects says that the program calls host functions, and Guarded that it uses ~>.
-	Effects, Guarded bool
+	// Effects says that the program calls host functions.
+	Effects bool
+	// Ordered says that its result may depend on what has been reduced so far:
+	// ~> asks whether a term is stuck yet.
+	Ordered bool
 	// Affine says that it has no definition and no repeated variable.
 	Affine bool
 	// Constants are the names that stand for themselves.
@@ -55,7 +58,7 @@ func Compile(tree *parse.Tree) *Program {
 	p.Labels = p.firstOwnLabel()
 	found := surveyProgram(tree)
 	p.Narrow, p.Escapes = found.narrow(), found.escapes != parse.None
-	p.Effects, p.Guarded, p.Affine = found.has(parse.Prim), found.has(parse.Red), found.affine()
+	p.Effects, p.Ordered, p.Affine = found.has(parse.Prim), found.has(parse.Red), found.affine()
 	p.Constants = found.constants
 	p.Sharing.Strategy, p.Sharing.Binder = Affine, -1
 	p.stepwise = sync.OnceValue(func() *Code { return newCode(p, true) })

@@ -25,9 +25,6 @@ func (x *extended) interact(frame, t uint64) Status {
 		return x.dupClosure(frame, t)
 	case ic32.IsDup(frame):
 		return x.dupNode(frame, t)
-	case outer == ic32.Unfold && inner == ic32.Sup && x.hasNumber(t, 8):
-		// The switch has fired on some side, and its own dups sort the sides out.
-		return x.takeLabel(frame, 0)
 	case inner == ic32.Sup:
 		return x.distribute(frame, t)
 	case inner == ic32.Era, inner == ic32.Inc:
@@ -193,15 +190,6 @@ func (x *extended) takeLabel(frame uint64, label uint32) Status {
 		return x.give(x.app(x.app(node[2], left), right))
 	}
 	return x.give(node[1])
-}
-
-// hasNumber looks for a number among superpositions, and reduces nothing.
-func (x *extended) hasNumber(t uint64, depth int) bool {
-	view := x.View()
-	if t = view.Resolve(t); ic32.KindOf(t) != ic32.Sup || depth == 0 {
-		return isNumber(t)
-	}
-	return x.hasNumber(view.Child(t, 0), depth-1) || x.hasNumber(view.Child(t, 1), depth-1)
 }
 
 func (x *extended) labelTooLarge(site uint64, label uint32) Status {

@@ -225,9 +225,9 @@ func (e *Engine) advance(fuel uint64) (State, error) {
 	}
 	if state == Found && e.ended {
 		e.result = e.Term()
-		// A variable out of scope can tie shared data in a knot, which only
-		// reducing further would otherwise meet.
-		if e.config.Goal == WeakHead && e.Program.Escapes && !e.Program.Affine {
+		// A variable out of scope can tie a shared term in a knot, and no rule meets
+		// that while the term is stuck or put off.
+		if !e.Collapsed() && !e.config.Unseen && e.Program.Escapes && !e.Program.Affine {
 			if view := e.View(); view.Cyclic(e.result) {
 				return Yielded, reduce.ErrCycle
 			}
@@ -325,9 +325,6 @@ func (e *Engine) Redex() reduce.Redex {
 
 // Result is the term that Run last found. It is valid until the next Run.
 func (e *Engine) Result() (view heap.View, term uint64) { return e.View(), e.result }
-
-// Goal is how far the run is to go.
-func (e *Engine) Goal() Goal { return e.config.Goal }
 
 // Collapsed reports whether results are collapsed.
 func (e *Engine) Collapsed() bool { return e.config.Goal >= Tree }

@@ -10,13 +10,12 @@ import (
 )
 
 // mayShare reports whether a run can use more than one worker. The order of its
-// work matters to a program with variables out of scope, or with ~>, which asks
-// whether a term is stuck yet; a weak head form shows work put off; and the host's
+// work must not matter, a weak head form shows the work put off, and the host's
 // functions must not be called twice.
 func (e *Engine) mayShare() bool {
 	p := e.Program
 	return e.config.Threads > 1 && !e.alone && !e.config.KeepTerm && e.config.Built == nil &&
-		e.config.Goal != WeakHead && !p.Escapes && !p.Guarded && !(p.Effects && len(e.config.Hosts) > 0)
+		e.config.Goal != WeakHead && !p.Escapes && !p.Ordered && !(p.Effects && len(e.config.Hosts) > 0)
 }
 
 func (e *Engine) formTeam() {
