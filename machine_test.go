@@ -57,3 +57,10 @@ func TestNestedBranchesAndLongSpines(t *testing.T) {
 	spine := "^f(" + strings.Repeat("1,", 100_000) + ")"
 	assert.Equal(t, "1", plainly.run(compile(t, "spines.hvm4", "@main = "+spine+" === "+spine), ic.Options{}, 0).text())
 }
+
+func TestPausingDoesNotChangeWhatADupCopies(t *testing.T) {
+	program := compile(t, "stuck.hvm4", "@main = λx. λy. !A&L = x + y; [A₀, A₁]")
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "λa.λb.[(A₀ + B₀),(A₁ + B₁)];!A&L=a;!B&L=b;", w.run(program, ic.Options{}, 0).text())
+	})
+}

@@ -202,6 +202,9 @@ func (x *extended) takesStuck(frame, t uint64, rigid bool) bool {
 	switch ic32.KindOf(frame) {
 	case ic32.Dup0, ic32.Dup1:
 		// HVM4 copies these even while they wait for a variable.
+		if ic32.KindOf(t) == ic32.Tmp && t != x.open {
+			t = x.Words[ic32.Val(t)]
+		}
 		kind := ic32.KindOf(t)
 		return rigid && x.CopyStuck || x.hvm4() && (isNumeric(t) || kind == ic32.DynSup || kind == ic32.DynDup)
 	case ic32.Cell:
