@@ -33,7 +33,12 @@ func (x *extended) interact(frame, t uint64) Status {
 		// A strict position has no use for the name of a ~>.
 		return x.rewrite(func() { x.head = x.Words[ic32.Val(t)+1] })
 	}
-	switch outer {
+	return x.eliminate(frame, t)
+}
+
+// eliminate applies an eliminator's own rule to its operand, if it has one.
+func (x *extended) eliminate(frame, t uint64) Status {
+	switch ic32.KindOf(frame) {
 	case ic32.App:
 		return x.apply(frame, t)
 	case ic32.Case:
@@ -45,7 +50,7 @@ func (x *extended) interact(frame, t uint64) Status {
 	case ic32.Prim:
 		return x.primitive(frame, t)
 	case ic32.DynSup, ic32.DynDup, ic32.Unfold:
-		if inner == ic32.Num {
+		if isNumber(t) {
 			return x.takeLabel(frame, uint32(t))
 		}
 	}
@@ -219,6 +224,7 @@ func (x *extended) takesStuck(frame, t uint64, rigid bool) bool {
 	return rigid && ic32.KindOf(frame) == ic32.Prim
 }
 
+// interactStuck applies the rule that takesStuck found.
 func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 	kind := ic32.KindOf(frame)
 	if t = x.unwrap(t); kind == ic32.Cell && copyable(t) {
@@ -228,26 +234,20 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 		x.head = x.wrap(t, blocker)
 		return Paused
 	}
-	if ic32.Eliminators.Has(ic32.KindOf(t)) && !ic32.Eliminators.Has(kind) {
+	if ic32.Eliminators.Has(kind) {
+		return x.eliminate(frame, t)
+	}
+	if ic32.Eliminators.Has(ic32.KindOf(t)) {
 		// Each copy will be entered, and would walk the whole spine again.
 		if first := &x.Words[ic32.Val(t)]; ic32.Eliminators.Has(ic32.KindOf(*first)) {
 			*first = x.wrap(*first, blocker)
 		}
 	}
-	switch kind {
-	case ic32.Case:
-		return x.match(frame, t)
-	case ic32.Op:
-		return x.operate(frame, t)
-	case ic32.RedApp:
-		return x.applyGuarded(frame, t)
-	case ic32.Prim:
-		return x.primitive(frame, t)
-	case ic32.Cell:
+	if kind == ic32.Cell {
 		x.fuel--
 		x.Words[ic32.Val(frame)] = x.wrap(x.shareWords(t), blocker)
 		x.give(x.thaw(t))
-	default:
+	} else {
 		x.dupNode(frame, t)
 		if other := &x.Words[ic32.Val(frame)]; blocker == holeWord && !x.isAtomic(t) {
 			*other = x.wrap(*other&^subBit, blocker) | subBit
