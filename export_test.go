@@ -21,5 +21,11 @@ func (o Options) ShareEagerly(threads int, turn uint64) Options {
 	return o
 }
 
+// InPlace makes workers that share eagerly stay in one heap wherever they may.
+func (o Options) InPlace() Options {
+	o.pace.InPlace = true
+	return o
+}
+
 // Relied reports whether the run has used another worker's result.
 func (m *Machine) Relied() bool { return m.engine.Relied() }

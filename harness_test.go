@@ -50,6 +50,9 @@ var (
 		{name: "16 threads, stepwise", threads: true, ruleByRule: true, options: func(options ic.Options) ic.Options {
 			return ruleByRule(options).ShareEagerly(16, 3)
 		}},
+		{name: "2 threads in one heap", threads: true, options: sharingInPlace(2, 1)},
+		{name: "4 threads in one heap, collecting", threads: true, options: sharingInPlace(4, 2), between: collect, stride: 61},
+		{name: "16 threads in one heap", threads: true, options: sharingInPlace(16, 3)},
 		{name: "widening", between: func(m *ic.Machine, chance *rand.Rand) error {
 			if chance.IntN(8) == 0 {
 				return m.Widen()
@@ -73,6 +76,10 @@ func ruleByRule(options ic.Options) ic.Options {
 
 func sharing(threads int, turn uint64) func(ic.Options) ic.Options {
 	return func(options ic.Options) ic.Options { return options.ShareEagerly(threads, turn) }
+}
+
+func sharingInPlace(threads int, turn uint64) func(ic.Options) ic.Options {
+	return func(options ic.Options) ic.Options { return options.ShareEagerly(threads, turn).InPlace() }
 }
 
 // collect spares long runs most of their collections, which would be quadratic.

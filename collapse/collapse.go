@@ -104,6 +104,9 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		if status := c.walk(); status != reduce.Finished {
 			return 0, false, status
 		}
+		if r.Shared() {
+			return 0, false, reduce.Stalled // guests stay within one branch
+		}
 		t := *r.Focus()
 		c.key, r.Raised = c.key-int(min(r.Raised, uint64(c.key))), 0
 		parent, child := r.Parent()

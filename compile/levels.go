@@ -1,13 +1,14 @@
 package compile
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ic/ic/internal/graph"
 	"github.com/ic/ic/parse"
 )
 
-// findClash returns a repeated variable that dups with fixed labels might copy
+// findClash returns a variable that dups with fixed labels might copy
 // wrongly, or -1 if there is none.
 //
 // Dups are right if the term is stratified, as in elementary affine logic: each
@@ -19,7 +20,9 @@ import (
 //   - a node lies at least as deep as the binders of its free variables;
 //   - a stuck term's class lies no deeper than its operand's, since reading back
 //     copies it through and through;
-//   - a repeated variable's class lies deeper than its binder.
+//   - written dups with one label lie at one depth;
+//   - a repeated variable's class lies deeper than its binder, and that of a
+//     written dup's variables deeper than the dup.
 //
 // Only the last is strict, so there is a solution unless it closes a cycle.
 func (t *typing) findClash() int32 {
@@ -98,15 +101,53 @@ func (t *typing) findClash() int32 {
 		}
 	}
 
-	copied := t.copiedFunctions()
-	for _, binder := range copied {
-		atMost.Add(depth(binderNode[binder]), t.ofBinder(binder))
+	var copies []copying
+	for _, binder := range t.copiedFunctions() {
+		copies = append(copies, copying{binder, binderNode[binder]})
+	}
+	for _, dups := range t.writtenCopies(binderNode) {
+		for i, dup := range dups {
+			atMost.Add(depth(dup.at), depth(dups[(i+1)%len(dups)].at))
+			if t.higher[t.ofBinder(dup.binder)] {
+				copies = append(copies, dup)
+			}
+		}
+	}
+	for _, c := range copies {
+		atMost.Add(depth(c.at), t.ofBinder(c.binder))
 	}
 	cycles := atMost.Components()
-	for _, binder := range copied {
-		if cycles[depth(binderNode[binder])] == cycles[t.ofBinder(binder)] {
-			return binder
+	for _, c := range copies {
+		if cycles[depth(c.at)] == cycles[t.ofBinder(c.binder)] {
+			return c.binder
 		}
 	}
 	return -1
+}
+
+// copying is a variable that dups copy, and the node at whose depth they do.
+type copying struct {
+	binder int32
+	at     parse.NodeID
+}
+
+// writtenCopies groups the written dups by label, for the labels that may copy a
+// function. Dups float, so that of a variable is where the variable is bound.
+func (t *typing) writtenCopies(binderNode []parse.NodeID) map[uint32][]copying {
+	if !t.dupsFunctions {
+		return nil
+	}
+	tree, at, byLabel := t.found.tree, slices.Clone(binderNode), map[uint32][]copying{}
+	for _, id := range t.found.order {
+		if node := &tree.Nodes[id]; node.Kind == parse.Dup {
+			if value := &tree.Nodes[tree.Children(id)[0]]; value.Kind == parse.Var {
+				at[node.Index], at[node.Index+1] = at[value.Index], at[value.Index]
+			}
+			byLabel[node.Value] = append(byLabel[node.Value], copying{node.Index, at[node.Index]})
+		}
+	}
+	maps.DeleteFunc(byLabel, func(_ uint32, dups []copying) bool {
+		return !slices.ContainsFunc(dups, func(dup copying) bool { return t.higher[t.ofBinder(dup.binder)] })
+	})
+	return byLabel
 }

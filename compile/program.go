@@ -36,6 +36,10 @@ type Program struct {
 	Ordered bool
 	// Affine says that it has no definition and no repeated variable.
 	Affine bool
+	// Scoped reports whether each variable is sure to stay under its lambda, and no
+	// rule looks inside a function or a stuck term. Then the order in which two
+	// workers reach a dup cannot show.
+	Scoped func() bool
 	// Constants are the names that stand for themselves.
 	Constants []string
 	// Labels is the first label that the program does not use.
@@ -64,9 +68,14 @@ func Compile(tree *parse.Tree) *Program {
 	p.stepwise = sync.OnceValue(func() *Code { return newCode(p, true) })
 	p.compiled = p.stepwise
 	if found.affine() {
+		p.Scoped = sync.OnceValue(func() bool {
+			found := surveyProgram(tree)
+			return found.writesPlainDups() && inferTypes(found).staysInScope()
+		})
 		return p
 	}
-	p.planSharing(found)
+	scoped := p.planSharing(found)
+	p.Scoped = func() bool { return scoped }
 	p.findSpareLabels()
 	p.compiled = sync.OnceValue(func() *Code {
 		p.measure()

@@ -49,13 +49,15 @@ type Sharing struct {
 	Binder int32
 }
 
-func (p *Program) planSharing(found *survey) {
+// planSharing chooses the strategy, and reports what [Program.Scoped] is to.
+func (p *Program) planSharing(found *survey) (scoped bool) {
 	types := inferTypes(found)
 	hasSups := found.has(parse.Sup, parse.DynSup)
 	manual := found.escapes != parse.None || found.labelled != parse.None || found.has(parse.DynDup) ||
 		found.has(parse.Dup) && (hasSups || types.dupsFunctions)
 	p.dupsShare = !manual
 	copied := types.copiedFunctions()
+	scoped = found.writesPlainDups() && (!manual || types.staysInScope())
 	guarded := guardRecursion(found, types)
 
 	switch {
@@ -83,7 +85,9 @@ func (p *Program) planSharing(found *survey) {
 		if hasSups {
 			p.findMadeLabels(found)
 		}
+		return !types.inspected
 	}
+	return scoped && !guarded && !types.inspected
 }
 
 // chooseForFunctions decides on a plain program that repeats a function.

@@ -4,6 +4,8 @@
 // Nothing is checked on allocation. Instead both have slack past their limits,
 // enough for any one step, and the reducer calls [Heap.Refill] between steps
 // once it has passed a limit. Refill may collect, and may move both.
+//
+// A heap has one owner, who may open its space to guests for a while.
 package heap
 
 import (
@@ -41,6 +43,7 @@ type Heap[W ic32.Word] struct {
 	Shapes []ic32.Shape
 
 	space, spare, stack region[W]
+	commons             *commons // nil unless the space is shared
 	collectAt           int      // the value of Next that calls for a collection
 	survivors           ic32.Loc // of the last one
 	collected           bool
@@ -126,6 +129,9 @@ func (h *Heap[W]) Close() {
 
 // Refill makes room below both limits. After an error the terms are intact.
 func (h *Heap[W]) Refill(roots Roots[W, W]) error {
+	if h.Shared() {
+		return h.refillShared()
+	}
 	h.notePeak(0)
 	if h.collectAt == 0 {
 		h.survivors = h.Next + h.Slack
@@ -304,6 +310,14 @@ func shrinkToFit[W ic32.Word](r *region[W], size, least, keep int) bool {
 func (h *Heap[W]) Ensure(size ic32.Loc, roots Roots[W, W]) error {
 	h.Slack += size
 	err := h.Refill(roots)
+	h.Slack -= size
+	return err
+}
+
+// Grow is Ensure without collecting, so every node keeps its location.
+func (h *Heap[W]) Grow(size ic32.Loc) error {
+	h.Slack += size
+	err := h.fit(false)
 	h.Slack -= size
 	return err
 }

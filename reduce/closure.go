@@ -27,7 +27,7 @@ func (x *extended) expand(closure uint64) bool {
 	}
 	// Someone is watching, who should see no step that the rules do not have.
 	body, binder := x.Code.Body(ic32.Ext(closure))
-	if x.load(nil); x.Low() {
+	if x.loadCode(nil); x.Low() {
 		return false
 	}
 	cell := x.Alloc(1)

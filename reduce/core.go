@@ -22,12 +22,31 @@ func isCoreRule[W ic32.Word](frame, value W) bool {
 	return false
 }
 
+// mode is alone or inCompany. Go compiles a loop once for each, so that one thread
+// does not pay even a branch for the atomics of many.
+type mode interface{ alone | inCompany }
+
+type (
+	alone     [0]struct{}
+	inCompany [1]struct{}
+)
+
+func (r *Reducer[W]) core() {
+	if r.Shared() {
+		core[inCompany](r)
+	} else {
+		core[alone](r)
+	}
+}
+
 // core is the calculus: it walks down the spine and applies the spec's rules
 // until it meets anything else, or runs out of fuel or room. It calls nothing,
 // so that its state stays in registers. Where two rules follow each other so
 // often that it pays, it applies both without building the node between them.
-func (r *Reducer[W]) core() {
+// A rule publishes the other side of a dup last, since another worker may take it.
+func core[M mode, W ic32.Word](r *Reducer[W]) {
 	var (
+		shared     = len(*new(M)) > 0
 		mem, spine = heap.MemOf(r.Words), heap.MemOf(r.Stack)
 		next, top  = r.Next, r.Top
 		budget     = ic32.Loc(min(r.fuel, uint64(r.Limit-next)/wordsPerRule+1))
@@ -39,15 +58,14 @@ func (r *Reducer[W]) core() {
 
 enter:
 	if t >= dup {
-		cell := mem.At(ic32.Val(t))
+		cell := mem.Load(ic32.Val(t), shared)
 		if ic32.IsSub(cell) {
 			t = cell ^ sub
 			goto enter
 		}
-		if top >= r.StackLimit {
+		if top >= r.StackLimit || !mem.Claim(ic32.Val(t), cell, ic32.Hole[W](), shared) {
 			goto leave
 		}
-		mem.Set(ic32.Val(t), ic32.Hole[W]())
 		spine.Set(top, t)
 		top, t = top+1, cell
 		goto enter
@@ -57,7 +75,7 @@ enter:
 	}
 	switch kind := ic32.PlainKind(t); {
 	case kind == ic32.Var:
-		cell := mem.At(ic32.Val(t))
+		cell := mem.Load(ic32.Val(t), shared)
 		if !ic32.IsSub(cell) {
 			goto leave
 		}
@@ -98,7 +116,6 @@ lambda:
 		x, side, theirs := ic32.Val(t), ic32.Side(frame), next
 		body, myBody := mem.At(x), ic32.Head(frame)|W(next+1)
 		mem.Set(theirs, myBody^sup)
-		mem.Set(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub)
 		if below := spine.At(top - 2); ic32.Applies(below, t) && budget > 1 {
 			// Then APP-LAM. The application's node becomes the superposition.
 			pair := ic32.Val(below)
@@ -106,6 +123,7 @@ lambda:
 			mem.Set(pair+1-side, W(theirs))
 			mem.Set(x, ic32.LabelBits(frame)|W(pair)|sup|sub)
 			mem.Set(next+1, ic32.Hole[W]())
+			mem.Publish(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub, shared)
 			spine.Set(top-2, myBody)
 			t, top, next, budget = body, top-1, next+2, budget-2
 			goto enter
@@ -116,6 +134,7 @@ lambda:
 		mem.Set(pair+side, W(mine))
 		mem.Set(pair+1-side, W(theirs))
 		mem.Set(x, ic32.LabelBits(frame)|W(pair)|sup|sub)
+		mem.Publish(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub, shared)
 		t, top, next, budget = ic32.Head(t)|W(mine), top-1, next+5, budget-1
 		goto lambda
 	}
@@ -132,7 +151,7 @@ superposition:
 		// ------------------- DUP-SUP
 		// x <- a; y <- b
 		if ic32.Annihilates(frame, t) {
-			mem.Set(ic32.Val(frame), mem.At(pair+1-side)|sub)
+			mem.Publish(ic32.Val(frame), mem.At(pair+1-side)|sub, shared)
 			t = mem.At(pair + side)
 			goto enter
 		}
@@ -144,7 +163,7 @@ superposition:
 		mem.Set(next+1, a+1)
 		mem.Set(next+2, a^sup)
 		mem.Set(next+3, (a+1)^sup)
-		mem.Set(ic32.Val(frame), ic32.Head(t)|W(next+2)|sub)
+		mem.Publish(ic32.Val(frame), ic32.Head(t)|W(next+2)|sub, shared)
 		t, next = ic32.Head(t)|W(next), next+4
 		goto superposition
 	}
@@ -161,7 +180,7 @@ superposition:
 			mem.Set(pair, mem.At(pair+1-side))
 			mem.Set(pair+1, c^sup)
 			mem.Set(node+1, c)
-			mem.Set(ic32.Val(below), ic32.Head(frame)|W(pair)|sub)
+			mem.Publish(ic32.Val(below), ic32.Head(frame)|W(pair)|sub, shared)
 			spine.Set(top-2, frame)
 			top, next, budget = top-1, next+1, budget-2
 			goto enter
@@ -181,7 +200,7 @@ superposition:
 		if below := spine.At(top - 2); ic32.Annihilates(below, t) && budget > 1 {
 			// Then DUP-SUP. The other side's word is its successor's node as it is.
 			side := ic32.Side(below)
-			mem.Set(ic32.Val(below), ic32.Head(frame)|W(pair+1-side)|sub)
+			mem.Publish(ic32.Val(below), ic32.Head(frame)|W(pair+1-side)|sub, shared)
 			spine.Set(top-2, frame)
 			t, top, budget = mem.At(pair+side), top-1, budget-2
 			goto enter
@@ -220,7 +239,7 @@ leaf: // a number or an erasure
 	// ------------- DUP-NUM          ------------- DUP-ERA
 	// x <- n; y <- n                 x <- *; y <- *
 	case frame >= dup:
-		mem.Set(ic32.Val(frame), t|sub)
+		mem.Publish(ic32.Val(frame), t|sub, shared)
 	// (* a)             +*             ?*{0:z;+:s;}
 	// ----- APP-ERA     -- SUC-ERA     ------------ SWI-ERA
 	// *                 *              *

@@ -74,7 +74,7 @@ func (x *extended) measure(data Data) (size ic32.Loc) {
 			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
 		}
 	}
-	x.load(nil)
+	x.loadCode(nil)
 	return size
 }
 

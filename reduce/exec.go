@@ -8,6 +8,12 @@ import (
 // plainNodes are the values that dups most often copy word by word.
 const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
 
+// postpone leaves a procedure that is at its Entry on the spine, to start later.
+func (x *extended) postpone(entry *compile.Instr) {
+	x.head, x.Top = eraWord, x.Top+ic32.Loc(entry.Frame)
+	x.Push(entry.Resume)
+}
+
 // exec alternates between compiled code and the rules, until the head is stuck
 // or at the foot of the spine, or fuel or room runs out.
 func (x *extended) exec() Status {
@@ -56,12 +62,16 @@ func (x *extended) exec() Status {
 		case atLargeLabel:
 			return x.labelTooLarge(at.Word, uint32(x.Stack[x.Top+ic32.Loc(at.Subject)]))
 		case atNewProc:
-			x.load(x.wanted)
-			resume = x.tables.Instrs[x.wanted.Entry()]
-			continue
+			x.loadCode(x.wanted)
+			if resume = x.tables.Instrs[x.wanted.Entry()]; !x.Shared() {
+				continue
+			}
+			// The others must have the new code before they meet the nodes that it makes.
+			x.postpone(resume)
+			x.CloseCommons()
+			return Stalled
 		case atEntry:
-			x.head, x.Top = eraWord, x.Top+ic32.Loc(at.Frame)
-			if x.Push(at.Resume); x.fuel == 0 {
+			if x.postpone(at); x.fuel == 0 {
 				return Paused
 			}
 			return x.MakeRoom()

@@ -7,22 +7,10 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// A reducer lends a term by sending a copy of it to another worker. It keeps the
+// A borrower works on a copy of a term, in a heap of its own. The lender keeps the
 // original, in a wrapper whose blocker is the loan's number and whose last word
 // lists the atoms and the unreduced cells that the copy came from. On reaching
 // the wrapper it either takes the borrower's result or reduces the original.
-
-// Loan is work that one reducer hands to another.
-type Loan struct {
-	*heap.Parcel
-	// Operand says that the term is wanted as a number, rather than in normal form.
-	Operand bool
-	// Keys has, if the terms are superpositions to collapse, the key of each.
-	Keys []uint8
-
-	names, label uint32   // the lender's next
-	slack        ic32.Loc // which its arguments may have raised
-}
 
 // mostTies is how many atoms and unreduced cells a lent term may have.
 const mostTies = 16
@@ -31,99 +19,19 @@ const mostTies = 16
 // since a cell's value may come to take its place.
 const atomLink, cellLink = ic32.Dry, ic32.Red
 
-// Lend looks for the outermost term that is due after the one in hand and shares
-// no dup or variable with the rest, reading about budget words at most. It
-// returns the words that it read.
-func (r *Reducer[W]) Lend(id uint32, budget ic32.Loc) (loan *Loan, cost ic32.Loc) {
-	if r.Low() {
-		return nil, 0
-	}
-	try := func(loc ic32.Loc) bool {
-		var size ic32.Loc
-		loan, size = r.lendWord(loc, id, budget-min(cost, budget))
-		cost += 1 + size
-		return loan != nil || cost >= budget
-	}
-	for step := ic32.Loc(2); step < r.floor && cost < budget; step, cost = step+2, cost+1 {
-		parent, inHand := r.Stack[step], ic32.Val(r.Stack[step+1])
-		for child := r.Children(parent) - 1; child > inHand; child-- {
-			if try(ic32.Val(parent) + WordOf(parent, child)) {
-				return loan, cost
-			}
-		}
-	}
-	if r.wide == nil || cost+r.Top-r.floor > budget {
-		return nil, cost
-	}
-	cost += r.Top - r.floor
-	for _, at := range slices.Backward(r.wide.forks()) {
-		converted := ic32.KindOf(r.Stack[at]) == ic32.Ret
-		if converted {
-			if at = r.wide.frameFork(at); at == 0 {
-				break
-			}
-		}
-		// Converting moves the frames above, so the rest wait for the next time.
-		if try(ic32.Val(r.Stack[at])+1) || converted {
-			break
-		}
-	}
-	if loan != nil {
-		loan.Operand = true
-	}
-	return loan, cost
-}
-
-// forks is where on the spine arithmetic has a right operand still to come,
-// from the top down.
-func (x *extended) forks() (found []ic32.Loc) {
-	for top := x.Top; top > x.floor; top-- {
-		switch frame := x.Stack[top-1]; {
-		case isNumeric(frame) && frame&swappedBit == 0:
-			found = append(found, top-1)
-		case ic32.KindOf(frame) == ic32.Ret:
-			if in := x.tables.Instrs[ic32.Val(frame)]; in.Cases != nil && in.Cases.Forks && in.Result == in.Subject {
-				found = append(found, top-1)
-			}
-			top -= ic32.Loc(ic32.Ext(frame))
-		}
-	}
-	return found
-}
-
-// frameFork replaces compiled code that waits for a left operand with the frames
-// that the rules would have there, in which the right one is a term. It returns
-// where the operator's frame is, or 0 if there is no room.
-func (x *extended) frameFork(at ic32.Loc) ic32.Loc {
-	head, top, in := x.head, x.Top, x.tables.Instrs[ic32.Val(x.Stack[at])]
-	first := at - ic32.Loc(ic32.Ext(x.Stack[at]))
-	// Given a hole for an operand, the code's own fallback builds them and stops.
-	copy(x.Stack[top:], x.Stack[first:at])
-	x.Stack[top+ic32.Loc(in.Subject)] = holeWord
-	x.run(in.Cases.Rules)
-	frames, built := slices.Clone(x.Stack[top:x.Top]), x.head == holeWord
-	if x.head, x.Top = head, top; !built {
-		return 0
-	}
-	x.Top = ic32.Loc(len(slices.Replace(x.Stack[:top], int(first), int(at)+1, frames...)))
-	return first + ic32.Loc(len(frames)) - 1
-}
-
-func (r *Reducer[W]) lendWord(loc ic32.Loc, id uint32, budget ic32.Loc) (*Loan, ic32.Loc) {
-	const nothingToDo = inert | 1<<ic32.Num | 1<<ic32.Era | 1<<ic32.Any | 1<<ic32.Done | 1<<ic32.Tmp
+// lendCopy lends the word at loc if it takes at most budget words, and shares no dup
+// or variable with the rest. It is busy if it shares something that is being reduced.
+func (r *Reducer[W]) lendCopy(loc ic32.Loc, id uint32, budget ic32.Loc) (loan *Loan, size ic32.Loc, busy bool) {
 	t := r.Words[loc]
-	if nothingToDo.Has(ic32.KindOf(t)) || r.Low() {
-		return nil, 0
-	}
 	parcel, originals := r.Pack([]W{r.holder(t)}, budget)
 	if parcel == nil {
-		return nil, budget
+		return nil, budget, false
 	}
 	// Each dup must come with both its variables.
 	size, unpaired := ic32.Loc(len(parcel.Words)), 0
 	for _, word := range parcel.Words {
 		if word&^subBit == holeWord {
-			return nil, size
+			return nil, size, true
 		}
 		unpaired -= int(ic32.Truth(ic32.IsDup(word &^ subBit)))
 	}
@@ -140,7 +48,7 @@ func (r *Reducer[W]) lendWord(loc ic32.Loc, id uint32, budget ic32.Loc) (*Loan, 
 		}
 	}
 	if unpaired != 0 || parcel.Orphans != 0 || len(ties) > mostTies {
-		return nil, size
+		return nil, size, false
 	}
 	list := ic32.Make[W](ic32.Era, 0)
 	for _, tie := range slices.Backward(ties) {
@@ -155,7 +63,7 @@ func (r *Reducer[W]) lendWord(loc ic32.Loc, id uint32, budget ic32.Loc) (*Loan, 
 		r.loans = map[uint32]ic32.Loc{}
 	}
 	r.Words[loc], r.loans[id] = wrapper, ic32.Val(wrapper)
-	return r.NewLoan(parcel), size
+	return r.NewLoan(parcel), size, false
 }
 
 // NewLoan readies a parcel of this reducer's for another.
@@ -170,7 +78,7 @@ func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
 // and aims at the first.
 func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 	if r.wide != nil {
-		r.wide.load(nil)
+		r.wide.loadCode(nil)
 		r.Reserve(loan.slack, 0)
 	}
 	// The borrower of superpositions needs a link of three words for each.
@@ -241,7 +149,7 @@ func (r *Reducer[W]) Forgive(id uint32) { delete(r.loans, id) }
 // Receive makes room for a parcel, which may move every node, and unpacks it.
 func (r *Reducer[W]) Receive(parcel *heap.Parcel) (words, roots []W, err error) {
 	if r.wide != nil && (len(parcel.Words) > 0 || r.Stepwise) {
-		r.wide.load(nil)
+		r.wide.loadCode(nil)
 	}
 	if size := ic32.Loc(len(parcel.Words)); r.Next+size >= r.Limit {
 		if err := r.Ensure(size, r.roots); err != nil {

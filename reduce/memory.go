@@ -12,6 +12,8 @@ func (r *Reducer[W]) MakeRoom() Status {
 	switch err := r.Refill(r.roots); {
 	case errors.Is(err, heap.ErrNarrow):
 		return Outgrown
+	case errors.Is(err, heap.ErrClosed):
+		return Stalled
 	case err != nil:
 		return r.Fail(err)
 	}
@@ -27,7 +29,7 @@ func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
 	wide.progress, wide.wide.nextLabel = narrow.progress, narrow.Program.Labels
 	wide.Held, wide.floating = make([]uint64, len(narrow.Held)), make([]uint64, len(narrow.floating))
 	err := heap.Widen(&narrow.Heap, &wide.Heap, func(c *heap.Collector[uint32, uint64]) { keepRoots(c, narrow, wide) })
-	wide.wide.load(nil)
+	wide.wide.loadCode(nil)
 	return wide, err
 }
 

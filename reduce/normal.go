@@ -37,7 +37,10 @@ func (r *Reducer[W]) Normalize() Status {
 		if r.Stuck == Flexible && !r.sawVariable {
 			r.sawVariable, r.workAtVariable = true, r.Work()
 		}
-		if ic32.IsDup(t) || kind == ic32.Cell {
+		if cells.Has(kind) {
+			if r.Shared() {
+				return Stalled // floating dups are marked and walked without a claim
+			}
 			wrapper := r.Words[ic32.Val(t)]
 			if mark := &r.Words[ic32.Val(wrapper)+2]; ic32.Val(*mark) != r.pass {
 				*mark, r.floating = ic32.Make[W](ic32.Num, r.pass), append(r.floating, wrapper)

@@ -27,9 +27,11 @@ func (r *Reducer[W]) Parent() (parent W, child ic32.Loc) {
 }
 
 // Focus is the word in focus.
-func (r *Reducer[W]) Focus() *W {
+func (r *Reducer[W]) Focus() *W { return &r.Words[r.focusLoc()] }
+
+func (r *Reducer[W]) focusLoc() ic32.Loc {
 	parent, child := r.Parent()
-	return &r.Words[ic32.Val(parent)+WordOf(parent, child)]
+	return ic32.Val(parent) + WordOf(parent, child)
 }
 
 // WordOf says which word of its node is a term's nth child, as written.
@@ -73,8 +75,8 @@ func (r *Reducer[W]) ReduceFocus() Status {
 			return r.MakeRoom()
 		}
 		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
-		focus := r.Focus()
-		kind := ic32.KindOf(*focus)
+		focus := r.focusLoc()
+		kind := ic32.KindOf(r.Words[focus])
 		if plain.Has(kind) || kind == ic32.Lam && !r.Freeze {
 			r.Stuck = NotStuck
 			return Finished
@@ -85,21 +87,27 @@ func (r *Reducer[W]) ReduceFocus() Status {
 			r.Stuck = Rigid
 			return Finished
 		}
-		r.head, *focus, r.reducing = *focus, ic32.Hole[W](), true
+		// A lambda's body is in its variable's cell, which a guest may be looking at.
+		r.head, r.reducing = r.Words[focus], true
+		r.publish(focus, ic32.Hole[W]())
 		r.Push(ic32.Hole[W]())
 	}
 	for {
 		if status := r.whnf(); status != Finished {
 			return status
 		}
+		if r.wide == nil || r.asOperand {
+			break
+		}
 		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Spend() {
 			return Paused
 		}
-		if r.wide == nil || r.wide.expose() {
+		if r.wide.expose() {
 			break
 		}
 	}
-	*r.Focus(), r.head, r.reducing = r.head, ic32.Make[W](ic32.Era, 0), false
+	r.publish(r.focusLoc(), r.head)
+	r.head, r.reducing = ic32.Make[W](ic32.Era, 0), false
 	r.Top--
 	return Finished
 }

@@ -21,8 +21,11 @@ type Redex struct {
 }
 
 // Redex reads the rule that is due off the head and the top frame of a reducer
-// that has paused.
+// that has paused. There is none while it counts the work that a guest did.
 func (r *Reducer[W]) Redex() Redex {
+	if r.isErrand(r.head) {
+		return Redex{}
+	}
 	view := r.View()
 	head, frame := view.Resolve(ic32.Convert[uint64](r.head)), ic32.Convert[uint64](r.Stack[r.Top-1])
 	rule := Rule{ic32.KindOf(frame).String(), ic32.KindOf(head).String()}

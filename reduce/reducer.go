@@ -8,7 +8,7 @@
 //
 // A term has one owner unless its kind is ic32.Copyable, and rules reuse the
 // nodes that they consume. The cell of a dup or of a shared value holds a hole
-// while it is being reduced.
+// while it is being reduced, which is also its lock when the heap is shared.
 package reduce
 
 import (
@@ -41,6 +41,8 @@ const (
 	Branched
 	// Waiting says that the next term is one that another worker has borrowed.
 	Waiting
+	// Stalled says that the reducer cannot go on while its heap is shared.
+	Stalled
 	// Failed says that Failure has the reason.
 	Failed
 )
@@ -108,6 +110,8 @@ type progress struct {
 	// stand while reducing.
 	floor    ic32.Loc
 	reducing bool
+	// asOperand leaves the word in focus as a rule would want it, not ready to read back.
+	asOperand bool
 	normalizing
 }
 
@@ -136,12 +140,12 @@ func NewWide(program *compile.Program, settings Settings) *Reducer[uint64] {
 	x := &extended{}
 	x.wide, x.Settings = x, settings
 	x.Program, x.Code = program, program.Code(settings.Stepwise)
-	x.load(nil)
+	x.loadCode(nil)
 	return &x.Reducer
 }
 
-// load brings the tables up to date, with proc compiled.
-func (x *extended) load(proc *compile.Proc) {
+// loadCode brings the tables up to date, with proc compiled.
+func (x *extended) loadCode(proc *compile.Proc) {
 	x.tables = x.Code.Load(proc)
 	x.Shapes = x.tables.Shapes
 	x.Reserve(x.tables.Slack, x.tables.StackSlack)
@@ -264,8 +268,10 @@ func (r *Reducer[W]) settle() Status {
 	case kind == ic32.Tmp && r.Awaited() != 0:
 		return Waiting
 	case kind == ic32.Tmp:
-		r.head = r.unwrap(t)
-	case kind == ic32.Var && ic32.IsSub(r.Words[ic32.Val(t)]):
+		return r.pickUp(t)
+	case r.Shared() && cells.Has(kind) && r.load(ic32.Val(t)) == ic32.Hole[W]():
+		return Stalled
+	case kind == ic32.Var && ic32.IsSub(r.load(ic32.Val(t))):
 	case kind == ic32.Var && r.Orphans:
 		r.head = ic32.Make[W](ic32.Atom, ic32.Val(t))
 	case kind == ic32.Var:
@@ -299,6 +305,8 @@ const (
 		1<<ic32.Mat | 1<<ic32.Inc | 1<<ic32.Red | 1<<ic32.Any | 1<<ic32.Bound | 1<<ic32.Done
 	constructors ic32.Kinds = 1<<ic32.Ctr | 1<<ic32.CtrShared
 	closures     ic32.Kinds = 1<<ic32.Clo | 1<<ic32.CloShared | 1<<ic32.Half
+	// cells are the kinds whose value one reader reduces for all.
+	cells ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
 	// inert are the kinds that are stuck for good, whatever they hold.
 	inert ic32.Kinds = 1<<ic32.Name | 1<<ic32.Atom | 1<<ic32.Dry
 )

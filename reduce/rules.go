@@ -16,6 +16,8 @@ func (x *extended) interact(frame, t uint64) Status {
 	switch {
 	case outer == ic32.Ret:
 		return running
+	case outer == ic32.Cell && inner == ic32.Lam && x.Shared():
+		return Stalled // its copies take labels in the order of their readers
 	case outer == ic32.Cell:
 		return x.give(x.update(ic32.Val(frame), t))
 	case ic32.IsDup(frame) && ic32.IsResultDup(frame) && (inner == ic32.Lam || closures.Has(inner)):
@@ -103,10 +105,13 @@ func (x *extended) dupNode(frame, t uint64) Status {
 	if !x.Spend() {
 		return Paused
 	}
-	left, right := x.splitNode(uint32(ic32.Tag(ic32.LabelBits(frame))), t)
+	left, right := x.splitNode(dupLabel(frame), t)
 	x.resolveDup(frame, left, right)
 	return running
 }
+
+// dupLabel is a dup's label, with its mark if it is a result's.
+func dupLabel(frame uint64) uint32 { return uint32(ic32.Tag(ic32.LabelBits(frame))) }
 
 // distribute passes a superposition through any eliminator E. Erasures and
 // priorities pass through in run.
@@ -119,7 +124,7 @@ func (x *extended) distribute(frame, t uint64) Status {
 		return Paused
 	}
 	mem, label, kind := heap.MemOf(x.Words), ic32.Label(t), ic32.PlainKind(frame)
-	node, pair, size := ic32.Val(frame), ic32.Val(t), x.size(frame)
+	node, pair, size := ic32.Val(frame), ic32.Val(t), ic32.Size(frame, x.Shapes)
 	other := x.Alloc(size)
 	for i := ic32.Loc(1); i < size; i++ {
 		var left, right uint64
@@ -243,18 +248,20 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 			*first = x.wrap(*first, blocker)
 		}
 	}
-	if kind == ic32.Cell {
-		x.fuel--
-		x.Words[ic32.Val(frame)] = x.wrap(x.shareWords(t), blocker)
-		x.give(x.thaw(t))
-	} else {
-		x.dupNode(frame, t)
-		if other := &x.Words[ic32.Val(frame)]; blocker == holeWord && !x.isAtomic(t) {
-			*other = x.wrap(*other&^subBit, blocker) | subBit
+	x.fuel--
+	staysStuck := func(copied uint64) uint64 {
+		if blocker == holeWord && !x.isAtomic(copied) {
+			return x.wrap(copied, blocker)
 		}
+		return copied
 	}
-	if blocker == holeWord && !x.isAtomic(x.head) {
-		x.head = x.wrap(x.head, blocker)
+	if kind == ic32.Cell {
+		shared := x.wrap(x.shareWords(t), blocker)
+		x.give(staysStuck(x.thaw(t)))
+		x.publish(ic32.Val(frame), shared)
+	} else {
+		left, right := x.splitNode(dupLabel(frame), t)
+		x.resolveDup(frame, staysStuck(left), staysStuck(right))
 	}
 	return running
 }

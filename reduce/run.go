@@ -23,11 +23,19 @@ const (
 	atLargeLabel // a DynDup with a label out of range
 )
 
+func (x *extended) run(in *compile.Instr) (stop, *compile.Instr) {
+	if x.Shared() {
+		return run[inCompany](x, in)
+	}
+	return run[alone](x, in)
+}
+
 // run is the loop of compiled code. It starts at an instruction or, given none,
 // at the head, and between procedures it walks the spine. Like core, it calls
 // nothing, so that its state stays in registers.
-func (x *extended) run(in *compile.Instr) (stop, *compile.Instr) {
+func run[M mode](x *extended, in *compile.Instr) (stop, *compile.Instr) {
 	var (
+		shared     = len(*new(M)) > 0
 		mem, spine = heap.MemOf(x.Words), heap.MemOf(x.Stack)
 		top, t     = x.Top, x.head
 		proc       *compile.Proc
@@ -49,7 +57,7 @@ enter:
 	}
 	switch ic32.PlainKind(t) {
 	case ic32.Var:
-		word := mem.At(ic32.Val(t))
+		word := mem.Load(ic32.Val(t), shared)
 		if !ic32.IsSub(word) {
 			goto leave
 		}
@@ -151,7 +159,7 @@ give: // a value, to the top frame
 				t |= sharedBit
 			}
 			if copyable(t) {
-				mem.Set(ic32.Val(frame), t|subBit)
+				mem.Publish(ic32.Val(frame), t|subBit, shared)
 				top--
 				goto give
 			}
@@ -161,7 +169,7 @@ give: // a value, to the top frame
 	return atValue, nil
 
 cell: // of a dup or a shared value
-	if word := mem.At(ic32.Val(t)); ic32.IsSub(word) {
+	if word := mem.Load(ic32.Val(t), shared); ic32.IsSub(word) {
 		if word ^= subBit; t >= sideBit || copyable(word) {
 			t = word
 			goto enter
@@ -171,8 +179,7 @@ cell: // of a dup or a shared value
 		}
 		x.head, x.Top = t, top
 		return atSharedNode, nil
-	} else if top < x.StackLimit {
-		mem.Set(ic32.Val(t), holeWord)
+	} else if top < x.StackLimit && mem.Claim(ic32.Val(t), word, holeWord, shared) {
 		spine.Set(top, t)
 		top, t = top+1, word
 		goto enter
@@ -233,7 +240,7 @@ peek: // Operands that have become numbers since are as good as numbers.
 	for i := range in.Moves {
 		if move := &in.Moves[i]; move.How != compile.Constant {
 			for t = spine.At(top + ic32.Loc(move.Slot)); !isNumber(t); t = mem.At(ic32.Val(t)) ^ subBit {
-				if !isReference(t) || !ic32.IsSub(mem.At(ic32.Val(t))) {
+				if !isReference(t) || !ic32.IsSub(mem.Load(ic32.Val(t), shared)) {
 					goto node
 				}
 			}
@@ -383,7 +390,7 @@ match:
 		in = cases.Rules
 		goto execute
 	case ic32.Tag(t) == uint64(ic32.Cell):
-		if word := mem.At(ic32.Val(t)); ic32.IsSub(word) && copyable(word^subBit) {
+		if word := mem.Load(ic32.Val(t), shared); ic32.IsSub(word) && copyable(word^subBit) {
 			t = word ^ subBit
 			spine.Set(top+ic32.Loc(in.Subject), t)
 			goto match

@@ -41,7 +41,7 @@ func (x *extended) isAtomic(t uint64) bool {
 // does not depend on when it last ran.
 func (x *extended) resolve(t uint64) uint64 {
 	for isReference(t) {
-		cell := x.Words[uint32(t)]
+		cell := x.load(ic32.Val(t))
 		if cell < subBit || t>>32 == uint64(ic32.Cell) && !copyable(cell^subBit) {
 			break
 		}
@@ -52,15 +52,7 @@ func (x *extended) resolve(t uint64) uint64 {
 
 // words is the node that t points to.
 func (x *extended) words(t uint64) []uint64 {
-	return x.Words[ic32.Val(t):][:x.size(t)]
-}
-
-// size is ic32.Size, small enough to inline.
-func (x *extended) size(t uint64) ic32.Loc {
-	if ic32.Shaped.Holds(t) {
-		return ic32.Loc(x.Shapes[t>>37].Size)
-	}
-	return ic32.KindOf(t).FixedSize()
+	return x.Words[ic32.Val(t):][:ic32.Size(t, x.Shapes)]
 }
 
 func (x *extended) app(function, argument uint64) uint64 { return x.Node(appHead, function, argument) }
@@ -114,7 +106,7 @@ func (x *extended) update(cell ic32.Loc, t uint64) uint64 {
 	if !copyable(t) {
 		t = x.shareWords(t)
 	}
-	x.Words[cell] = t | subBit
+	x.publish(cell, t|subBit)
 	if !copyable(t) {
 		return x.thaw(t)
 	}
@@ -142,7 +134,7 @@ func (x *extended) split(label uint32, t uint64) (left, right uint64) {
 //	------------------ DUP-CTR, DUP-MAT, DUP-APP, …
 //	x <- T{a0,b0}; y <- T{a1,b1}; ! &L{a0,a1} = a; ! &L{b0,b1} = b
 func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
-	size := x.size(t)
+	size := ic32.Size(t, x.Shapes)
 	if size == 0 || x.isAtomic(t) {
 		return t, t
 	}
@@ -171,6 +163,6 @@ func (x *extended) resolveDup(frame, left, right uint64) {
 	if ic32.Side(frame) == 1 {
 		left, right = right, left
 	}
-	x.head, x.Words[ic32.Val(frame)] = left, right|subBit
-	x.Top--
+	x.publish(ic32.Val(frame), right|subBit)
+	x.give(left)
 }

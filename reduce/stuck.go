@@ -46,7 +46,7 @@ func (r *Reducer[W]) blocked(wrapper W) bool {
 		// A dup that was left floating may be able to copy by now.
 		return !r.CopyStuck || !ic32.IsDup(r.Words[ic32.Val(wrapper)])
 	}
-	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.Words[ic32.Val(blocker)]) && !r.Orphans
+	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.load(ic32.Val(blocker))) && !r.Orphans
 }
 
 // unwind puts a stuck term back in the frames above it, which are stuck in turn.
@@ -67,10 +67,12 @@ func (r *Reducer[W]) unwind(t, blocker W) Status {
 		if r.wide != nil && r.wide.takesStuck(uint64(frame), uint64(t), blocker == ic32.Hole[W]()) {
 			return r.wide.interactStuck(uint64(frame), uint64(t), uint64(blocker))
 		}
-		if !ic32.Eliminators.Has(ic32.KindOf(frame)) {
-			t = r.wrap(t, blocker)
+		if cells.Has(ic32.KindOf(frame)) {
+			r.publish(ic32.Val(frame), r.wrap(t, blocker))
+		} else {
+			r.Words[ic32.Val(frame)] = t
 		}
-		r.Words[ic32.Val(frame)], t = t, frame
+		t = frame
 		r.Top--
 	}
 }

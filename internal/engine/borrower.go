@@ -25,10 +25,14 @@ type borrower struct {
 	failure error
 }
 
-func (e *Engine) borrowerConfig() Config {
+// borrowerConfig is for the engine that takes a loan, as a borrower or as a guest.
+func (e *Engine) borrowerConfig(loan *reduce.Loan) Config {
 	config := Config{Wide: e.Wide != nil, Settings: e.config.Settings}
 	if config.Wide {
 		config.Settings = e.Wide.Settings
+	}
+	if loan.Operand {
+		config.Goal = WeakHead
 	}
 	config.Prioritize = false // the key is the lender's
 	config.Unseen, config.StopAtBranch = true, config.StopAtBranch || e.collapser != nil
@@ -62,9 +66,6 @@ func (b *borrower) start(maxBytes int64) (err error) {
 		_, err = e.Wide.Borrow(b.loan)
 	default:
 		_, err = e.Narrow.Borrow(b.loan)
-	}
-	if b.loan.Operand {
-		e.config.Goal = WeakHead
 	}
 	b.loan.Parcel = nil
 	return err
@@ -118,6 +119,7 @@ func (b *borrower) Close() {
 		return
 	}
 	b.engine = nil
+	e.dismiss()
 	e.endLoans()
 	if e.Bytes() <= b.team.spareBytes {
 		select {

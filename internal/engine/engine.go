@@ -69,7 +69,12 @@ type reducer interface {
 	SetMaxBytes(int64)
 	CollectNow() error
 	Bytes() int64
-	Lend(id uint32, budget ic32.Loc) (*reduce.Loan, ic32.Loc)
+	Lend(reduce.Offer) (*reduce.Loan, ic32.Loc)
+	Open(workers int, chunk ic32.Loc) error
+	CloseCommons()
+	CommonsClosed() bool
+	Enclose()
+	Deliver()
 	Needs(id uint32) bool
 	Awaited() uint32
 	Overtaken() bool
@@ -92,6 +97,7 @@ type Engine struct {
 
 	lending
 	alone         bool // it has given up on other workers
+	hadGuests     bool // whose work may hold memory that one thread's would not
 	othersPeak    int64
 	results, logs replay
 
@@ -140,15 +146,14 @@ func newEngine(program *compile.Program, config Config) *Engine {
 
 // Restart begins the run again, in the memory that it has.
 func (e *Engine) Restart() {
-	if e.team != nil {
-		e.endLoans()
-	}
+	e.dismiss()
+	e.endLoans()
 	e.rewind()
 	e.lending, e.alone, e.results, e.logs = lending{team: e.team}, false, replay{}, replay{}
 }
 
 func (e *Engine) rewind() {
-	e.started, e.ended, e.collapser = false, false, nil
+	e.started, e.ended, e.hadGuests, e.collapser = false, false, false, nil
 	if e.Wide != nil {
 		e.Wide.Settings = e.config.Settings
 	} else {
@@ -164,7 +169,7 @@ func (e *Engine) Close() {
 
 // SetMemoryLimit changes Config.MaxBytes.
 func (e *Engine) SetMemoryLimit(bytes int64) {
-	if e.config.MaxBytes = bytes; e.lendsBranches() {
+	if e.config.MaxBytes = bytes; e.lendsBranches() || e.recall() != nil {
 		e.startAlone()
 	}
 	e.disband()
@@ -259,7 +264,13 @@ func (e *Engine) reduce(fuel uint64) (State, error) {
 			return Found, nil
 		}
 	}
+	// Whatever is rare waits until the owner is alone in its heap, and then comes again.
+	if e.hasGuests() && status != reduce.Yielded && (status != reduce.Paused || e.Work() >= e.MaxWork) {
+		return Yielded, e.recall()
+	}
 	switch status {
+	case reduce.Stalled:
+		return Yielded, errStalled
 	case reduce.Paused:
 		return Paused, nil
 	case reduce.Failed:

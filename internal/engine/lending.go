@@ -16,6 +16,8 @@ type Pace struct {
 	Turn uint64
 	// Eager lends whatever can be lent, however little it is worth.
 	Eager bool
+	// InPlace copies no term that it can lend in place.
+	InPlace bool
 }
 
 const defaultTurn = 1 << 15
@@ -24,7 +26,8 @@ const defaultTurn = 1 << 15
 type team struct {
 	*crew.Crew[collapse.Outcome]
 	Pace
-	loans atomic.Uint32
+	workers int
+	loans   atomic.Uint32
 	// spare engines keep their memory warm, up to spareBytes each.
 	spare      chan *Engine
 	spareBytes int64
@@ -41,7 +44,8 @@ type loan struct {
 
 // lending is the part of an engine that works with others.
 type lending struct {
-	team    *team // nil on one thread
+	team    *team  // nil on one thread
+	party   *party // nil unless its heap is shared
 	loans   map[uint32]*loan
 	awaited *loan
 	// An engine next looks for work to lend once it has done lendAt interactions,
@@ -70,16 +74,18 @@ func (e *Engine) lend() {
 	var cost, more ic32.Loc
 	// Branches share dups, so lending them repeats work, which an affine count would
 	// show; and it cannot be taken back, as a call of the host would need.
-	if e.collapser != nil && !e.Program.Affine && !e.Program.Effects {
+	if e.collapser != nil && e.party == nil && !e.Program.Affine && !e.Program.Effects {
 		lent, cost = e.collapser.Lend(id, budget)
 	}
 	if lent == nil {
-		lent, more = e.Lend(id, budget)
+		inPlace := e.mayInvite()
+		mayCopy := e.party == nil && !(inPlace && e.team.InPlace)
+		lent, more = e.Lend(reduce.Offer{ID: id, Budget: budget, Copy: mayCopy, InPlace: inPlace})
 	}
-	if lent == nil {
+	if lent == nil || lent.Parcel == nil && !e.invite(lent) {
 		e.backOff()
-	} else {
-		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(), loan: lent}
+	} else if lent.Parcel != nil {
+		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(lent), loan: lent}
 		if e.loans == nil {
 			e.loans = map[uint32]*loan{}
 		}
@@ -91,6 +97,15 @@ func (e *Engine) lend() {
 }
 
 func (e *Engine) backOff() { e.patience = max(e.patience+e.patience/2, e.team.Turn) }
+
+// judge makes an engine readier to lend after a loan that paid, and slower after any other.
+func (e *Engine) judge(paid bool) {
+	if paid {
+		e.patience /= 4
+	} else {
+		e.backOff()
+	}
+}
 
 func (e *Engine) endLoan(id uint32) {
 	e.team.Cancel(e.loans[id].task)
@@ -120,10 +135,7 @@ func (e *Engine) collect() error {
 	case e.exceeds(work):
 	case len(outcomes) > 0 && e.Settle(outcomes[0].Result, work):
 		e.relied = true
-		if e.patience /= 4; work < e.team.Turn {
-			e.patience *= 4
-			e.backOff()
-		}
+		e.judge(work >= e.team.Turn)
 		e.endLoan(id)
 		return nil
 	case !ended && !e.Overtaken():

@@ -25,7 +25,7 @@ func (e *Engine) formTeam() {
 	}
 	spareBytes := maxBytes / 4
 	e.team = &team{
-		Crew: crew.New[collapse.Outcome](workers, maxBytes-spareBytes), Pace: e.config.Pace,
+		Crew: crew.New[collapse.Outcome](workers, maxBytes-spareBytes), Pace: e.config.Pace, workers: workers,
 		spare: make(chan *Engine, workers), spareBytes: spareBytes / int64(workers),
 	}
 	if e.team.Turn == 0 {
@@ -38,6 +38,7 @@ func (e *Engine) disband() {
 	if e.team == nil {
 		return
 	}
+	e.dismiss()
 	e.endLoans()
 	e.team.Close()
 	for len(e.team.spare) > 0 {
@@ -55,12 +56,9 @@ func (e *Engine) runShared(fuel uint64) (State, error) {
 	if e.awaited != nil {
 		e.team.Help(e.awaited.task)
 	}
-	if state == Paused && fuel > e.team.Turn {
-		state = Yielded
-	}
 	if errors.Is(err, heap.ErrFull) {
 		// The others may be holding the memory that one thread would have had.
-		if e.alone, err = true, nil; e.lendsBranches() {
+		if e.alone, err = true, nil; e.lendsBranches() || e.hadGuests {
 			return Yielded, errAlone
 		}
 		e.disband()
@@ -75,7 +73,13 @@ func (e *Engine) turn(fuel uint64) (state State, err error) {
 		// Branches cannot be lent while the one in hand is inside what they share.
 		e.collapser.Yield = e.wantsToLend()
 	}
-	state, err = e.advance(min(fuel, e.team.Turn))
+	if fuel = min(fuel, e.team.Turn); e.lendAt > e.Work() {
+		fuel = min(fuel, e.lendAt-e.Work())
+	}
+	state, err = e.advance(fuel)
+	if err == nil && e.hasGuests() && (e.party.busy.Load() == 0 || e.CommonsClosed()) {
+		return Yielded, e.recall()
+	}
 	if err == nil && state <= Yielded && e.wantsToLend() {
 		if e.collapser == nil || e.collapser.Between() || e.collapser.Yield && state == Paused {
 			e.lend()

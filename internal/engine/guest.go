@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/crew"
+	"github.com/ic/ic/reduce"
+)
+
+// party is the guests in one heap, from its opening until the owner recalls them.
+type party struct {
+	owner *Engine
+	// turns is read-locked for each turn of a guest, and guards over.
+	turns sync.RWMutex
+	over  bool
+	busy  atomic.Int32 // how many guests have not stopped
+
+	mutex  sync.Mutex // guards guests, since they invite others
+	guests []*guest
+}
+
+// guest is the job of working off one loan in the lender's own heap.
+type guest struct {
+	engine *Engine
+	task   *crew.Task[collapse.Outcome]
+}
+
+var errStalled = errors.New("a guest can go no further")
+
+func (e *Engine) hasGuests() bool { return e.party != nil && e.party.owner == e }
+
+// mayInvite reports whether two workers that share this run's terms would give
+// what one gives, and whether the run will go on long enough for that.
+func (e *Engine) mayInvite() bool {
+	p := e.Program
+	// An affine count must be exact, and a collapse may drop an errand but keep its dups.
+	if p.Effects || e.exceeds(e.team.Turn) || p.Affine && e.config.StopAtBranch || !p.Affine && e.config.Stepwise {
+		return false
+	}
+	// Finding out takes about as long as this much work.
+	const workPerNode = 32
+	return e.party != nil || (e.team.Eager || e.Work() > workPerNode*uint64(len(p.Tree.Nodes))) && p.Scoped()
+}
+
+// invite starts a guest on a loan in place, if there is room for one.
+func (e *Engine) invite(loan *reduce.Loan) bool {
+	if e.party == nil {
+		if e.Open(e.team.workers, ic32.Loc(e.team.Turn)) != nil {
+			return false
+		}
+		e.party, e.hadGuests = &party{owner: e}, true
+	}
+	g := newEngine(e.Program, e.borrowerConfig(loan))
+	g.started, g.lending = true, lending{team: e.team, party: e.party}
+	var err error
+	if e.Wide != nil {
+		err = g.Wide.Join(e.Wide, loan)
+	} else {
+		err = g.Narrow.Join(e.Narrow, loan)
+	}
+	if err != nil {
+		g.reducer.Close()
+		return false
+	}
+	job := &guest{engine: g}
+	e.party.busy.Add(1)
+	e.party.mutex.Lock()
+	defer e.party.mutex.Unlock()
+	job.task, e.party.guests = e.team.Start(job), append(e.party.guests, job)
+	return true
+}
+
+// Turn implements [crew.Job].
+func (g *guest) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
+	e := g.engine
+	e.party.turns.RLock()
+	defer e.party.turns.RUnlock()
+	if report.Ended = e.party.over; report.Ended {
+		return report
+	}
+	e.SetMaxBytes(maxBytes)
+	state, err := e.turn(e.team.Turn)
+	if state == Found {
+		e.Deliver()
+	}
+	if report.Ended = state == Found || err != nil || e.CommonsClosed(); report.Ended {
+		e.party.busy.Add(-1)
+	}
+	report.Bytes = e.Bytes()
+	return report
+}
+
+// Close implements [crew.Job]. The owner frees a guest, once it has its spine.
+func (*guest) Close() {}
+
+// endParty stops the guests, and hands them to use before it frees them.
+func (e *Engine) endParty(use func([]*guest)) {
+	p := e.party
+	e.CloseCommons()
+	p.turns.Lock()
+	p.over = true
+	p.turns.Unlock()
+	for _, g := range p.guests {
+		e.team.Cancel(g.task)
+	}
+	use(p.guests)
+	for _, g := range p.guests {
+		g.engine.reducer.Close()
+	}
+	e.party = nil
+}
+
+// dismiss drops any guests, and so spoils the term.
+func (e *Engine) dismiss() {
+	if e.hasGuests() {
+		e.endParty(func([]*guest) { e.Enclose() })
+	}
+}
+
+// recall takes over the work of any guests.
+func (e *Engine) recall() (err error) {
+	if !e.hasGuests() {
+		return nil
+	}
+	var paid bool
+	e.endParty(func(guests []*guest) {
+		var narrow []*reduce.Reducer[uint32]
+		var wide []*reduce.Reducer[uint64]
+		for _, g := range guests {
+			narrow, wide = append(narrow, g.engine.Narrow), append(wide, g.engine.Wide)
+			e.relied = e.relied || g.engine.Work() > 0
+		}
+		if e.Wide != nil {
+			paid, err = e.Wide.Recall(wide, e.team.Turn)
+		} else {
+			paid, err = e.Narrow.Recall(narrow, e.team.Turn)
+		}
+	})
+	// One rule lets the owner claim whatever it stalled on, before it lends again.
+	if e.judge(paid); paid || e.team.Eager {
+		e.lendAt = e.Work() + 1
+	} else {
+		e.lendAt = e.Work() + e.patience
+	}
+	if errors.Is(err, heap.ErrFull) {
+		return errAlone
+	}
+	return err
+}
