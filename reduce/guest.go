@@ -98,26 +98,18 @@ func (r *Reducer[W]) release(guest *Reducer[W], state ic32.Loc) {
 }
 
 // Recall leaves the owner alone in its heap, and takes over the work of guests,
-// none of which may be running. It reports whether having them paid, if a guest's
-// coming and going is worth leastWork. After an error the term is lost.
-func (r *Reducer[W]) Recall(guests []*Reducer[W], leastWork uint64) (paid bool, err error) {
-	var work uint64
-	var frames ic32.Loc
+// none of which may be running. One that did less than leastWork got nowhere. It
+// returns how many frames they had. After an error the term is lost.
+func (r *Reducer[W]) Recall(guests []*Reducer[W], leastWork uint64) (frames ic32.Loc, err error) {
 	for _, guest := range guests {
 		guest.dropDeadWords()
-		work, frames = work+guest.Work(), frames+guest.Top
+		frames += guest.Top
 	}
-	// Putting a frame down and picking it up again costs several interactions.
-	const workPerFrame = 8
-	paid = work >= leastWork+workPerFrame*uint64(frames)
 	if r.Enclose(); r.wide != nil {
-		// Stopping for new code says nothing of what is to come.
-		known := len(r.wide.tables.Instrs)
-		r.wide.loadCode(nil)
-		paid = paid || len(r.wide.tables.Instrs) > known
 		const mostWordsPerFrame = 3
+		r.wide.loadCode(nil)
 		if err := r.Grow(mostWordsPerFrame * frames); err != nil {
-			return false, err
+			return 0, err
 		}
 	}
 	for _, guest := range guests {
@@ -128,15 +120,23 @@ func (r *Reducer[W]) Recall(guests []*Reducer[W], leastWork uint64) (paid bool, 
 			r.Words[guest.focusLoc()] = r.putDown(guest.head, guest.Stack[guest.floor+1:guest.Top])
 		}
 		state := errandOpen
-		if guest.Work() < leastWork {
+		if guest.Effort() < leastWork {
 			state = errandResting
 		}
 		r.release(guest, state)
 	}
 	if r.MakeRoom() == Failed {
-		return false, r.err
+		return 0, r.err
 	}
-	return paid, nil
+	return frames, nil
+}
+
+// CodeSize grows whenever the reducer loads newly compiled code.
+func (r *Reducer[W]) CodeSize() int {
+	if r.wide == nil {
+		return 0
+	}
+	return len(r.wide.tables.Instrs)
 }
 
 // putDown turns a head and its spine back into a term, and frees the cells on it.
@@ -165,12 +165,12 @@ func (r *Reducer[W]) pickUp(wrapper W) Status {
 		if r.load(node+2) == ic32.Hole[W]() {
 			return Stalled
 		}
-		if work := r.account(wrapper); work > r.fuel {
-			r.setAccount(wrapper, work-r.fuel)
-			r.fuel = 0
+		work := r.account(wrapper)
+		due := min(work, r.mostWork-min(r.Work(), r.mostWork))
+		if r.Charge(due); due < work {
+			r.setAccount(wrapper, work-due)
 			return Paused
 		}
-		r.fuel -= r.account(wrapper)
 	case ic32.Ret:
 		for link := r.Words[node+2]; ic32.KindOf(link) == slotLink; link = r.Words[ic32.Val(link)+1] {
 			r.Push(r.Words[ic32.Val(link)])

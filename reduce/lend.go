@@ -116,7 +116,7 @@ func (r *Reducer[W]) lendWord(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 		return nil, 0
 	}
 	if offer.Copy {
-		loan, size, busy = r.lendCopy(loc, offer.ID, budget)
+		loan, size, busy = r.lendCopy(loc, offer, budget)
 	}
 	if loan == nil && !busy && offer.InPlace && len(r.floating) == 0 {
 		loan = &Loan{errand: ic32.Convert[uint64](r.errandAt(loc))}

@@ -21,8 +21,8 @@ const atomLink, cellLink = ic32.Dry, ic32.Red
 
 // lendCopy lends the word at loc if it takes at most budget words, and shares no dup
 // or variable with the rest. It is busy if it shares something that is being reduced.
-func (r *Reducer[W]) lendCopy(loc ic32.Loc, id uint32, budget ic32.Loc) (loan *Loan, size ic32.Loc, busy bool) {
-	t := r.Words[loc]
+func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan *Loan, size ic32.Loc, busy bool) {
+	t, id := r.Words[loc], offer.ID
 	parcel, originals := r.Pack([]W{r.holder(t)}, budget)
 	if parcel == nil {
 		return nil, budget, false
@@ -42,8 +42,11 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, id uint32, budget ic32.Loc) (loan *L
 			unpaired += 2
 		case node.Kind == ic32.Atom:
 			*copied = number(uint32(len(ties)))
-			fallthrough
+			ties = append(ties, ic32.Make[W](node.Kind, node.Loc))
 		case node.Kind == ic32.Cell && !ic32.IsSub(*copied):
+			if offer.InPlace {
+				return nil, size, false // both sides might reduce the cell
+			}
 			ties = append(ties, ic32.Make[W](node.Kind, node.Loc))
 		}
 	}
@@ -179,10 +182,4 @@ func (r *Reducer[W]) Settle(result *heap.Parcel, work uint64) bool {
 	r.head = r.Words[ic32.Val(roots[0])]
 	r.Charge(work)
 	return true
-}
-
-// Charge counts work that another reducer did for this one.
-func (r *Reducer[W]) Charge(work uint64) {
-	spent := min(work, r.fuel)
-	r.fuel, r.granted = r.fuel-spent, r.granted+work-spent
 }

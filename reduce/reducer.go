@@ -106,6 +106,8 @@ type progress struct {
 	Frozen uint64
 
 	fuel, granted uint64
+	// charged is the work that others did, and mostWork what it may take the count to.
+	charged, mostWork uint64
 	// floor is the height of the stack's path, on which a hole and then the spine
 	// stand while reducing.
 	floor    ic32.Loc
@@ -205,11 +207,22 @@ func (r *Reducer[W]) Node(head W, words ...W) W {
 	return head | W(loc)
 }
 
-// Grant sets the fuel.
-func (r *Reducer[W]) Grant(fuel uint64) { r.granted, r.fuel = r.Work()+fuel, fuel }
+// Grant sets the fuel. Counting what guests did may pass it, but not mostWork.
+func (r *Reducer[W]) Grant(fuel, mostWork uint64) {
+	r.granted, r.fuel, r.mostWork = r.Work()+fuel, fuel, mostWork
+}
 
 // Work is the number of interactions so far.
 func (r *Reducer[W]) Work() uint64 { return r.granted - r.fuel }
+
+// Effort is the part of Work that this reducer did itself.
+func (r *Reducer[W]) Effort() uint64 { return r.Work() - r.charged }
+
+// Charge counts work that another reducer did for this one.
+func (r *Reducer[W]) Charge(work uint64) {
+	spent := min(work, r.fuel)
+	r.fuel, r.granted, r.charged = r.fuel-spent, r.granted+work-spent, r.charged+work
+}
 
 // Spend takes the fuel for one rule, if there is any.
 func (r *Reducer[W]) Spend() bool {

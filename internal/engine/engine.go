@@ -57,8 +57,10 @@ type Config struct {
 // reducer is what the two widths have in common.
 type reducer interface {
 	Start([]reduce.Data) error
-	Grant(fuel uint64)
+	Grant(fuel, mostWork uint64)
 	Work() uint64
+	Effort() uint64
+	CodeSize() int
 	Whnf() reduce.Status
 	Normalize() reduce.Status
 	Redex() reduce.Redex
@@ -251,7 +253,7 @@ func (e *Engine) reduce(fuel uint64) (State, error) {
 	if e.ended {
 		return Ended, nil
 	}
-	e.Grant(fuel)
+	e.Grant(fuel, e.MaxWork)
 	var status reduce.Status
 	switch {
 	case e.config.Goal == WeakHead:

@@ -14,7 +14,11 @@ import (
 
 // party is the guests in one heap, from its opening until the owner recalls them.
 type party struct {
-	owner *Engine
+	owner    *Engine
+	codeSize int // the owner's, at the opening
+	// A party on trial ends after its guest's first turn. By then many a term has used
+	// all that it shared, and is still small enough to go on as a copy.
+	onTrial bool
 	// turns is read-locked for each turn of a guest, and guards over.
 	turns sync.RWMutex
 	over  bool
@@ -53,7 +57,7 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 		if e.Open(e.team.workers, ic32.Loc(e.team.Turn)) != nil {
 			return false
 		}
-		e.party, e.hadGuests = &party{owner: e}, true
+		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: e.Effort() >= e.trialAt && !e.team.InPlace}, true
 	}
 	g := newEngine(e.Program, e.borrowerConfig(loan))
 	g.started, g.lending = true, lending{team: e.team, party: e.party}
@@ -87,6 +91,9 @@ func (g *guest) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 	state, err := e.turn(e.team.Turn)
 	if state == Found {
 		e.Deliver()
+	}
+	if e.party.onTrial && e.Effort() >= e.team.Turn {
+		e.CloseCommons()
 	}
 	if report.Ended = state == Found || err != nil || e.CommonsClosed(); report.Ended {
 		e.party.busy.Add(-1)
@@ -122,33 +129,38 @@ func (e *Engine) dismiss() {
 	}
 }
 
-// recall takes over the work of any guests.
+// recall takes over the work of any guests, and plans when to lend again.
 func (e *Engine) recall() (err error) {
 	if !e.hasGuests() {
 		return nil
 	}
-	var paid bool
+	p, effort, frames := e.party, uint64(0), ic32.Loc(0)
 	e.endParty(func(guests []*guest) {
 		var narrow []*reduce.Reducer[uint32]
 		var wide []*reduce.Reducer[uint64]
 		for _, g := range guests {
-			narrow, wide = append(narrow, g.engine.Narrow), append(wide, g.engine.Wide)
-			e.relied = e.relied || g.engine.Work() > 0
+			narrow, wide, effort = append(narrow, g.engine.Narrow), append(wide, g.engine.Wide), effort+g.engine.Effort()
 		}
 		if e.Wide != nil {
-			paid, err = e.Wide.Recall(wide, e.team.Turn)
+			frames, err = e.Wide.Recall(wide, e.team.Turn/4)
 		} else {
-			paid, err = e.Narrow.Recall(narrow, e.team.Turn)
+			frames, err = e.Narrow.Recall(narrow, e.team.Turn/4)
 		}
 	})
-	// One rule lets the owner claim whatever it stalled on, before it lends again.
-	if e.judge(paid); paid || e.team.Eager {
-		e.lendAt = e.Work() + 1
-	} else {
-		e.lendAt = e.Work() + e.patience
-	}
 	if errors.Is(err, heap.ErrFull) {
 		return errAlone
+	}
+	// Putting a frame down and picking it up again costs several interactions.
+	const workPerFrame = 8
+	cost := e.team.Turn + workPerFrame*uint64(frames)
+	e.relied, e.afterTrial = e.relied || effort > 0, p.onTrial && effort >= e.team.Turn/4
+	// One rule lets the owner claim whatever it stalled on, before it lends again.
+	e.lendAt = e.Effort() + 1
+	// Stopping for new code, or to end a trial, says nothing of what is to come.
+	if !e.team.Eager && !e.afterTrial && e.CodeSize() == p.codeSize {
+		if e.judge(effort >= cost); effort < cost {
+			e.lendAt += max(e.patience, 2*cost)
+		}
 	}
 	return err
 }

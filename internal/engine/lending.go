@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"math"
 	"sync/atomic"
 
 	"github.com/ic/ic/collapse"
@@ -48,17 +49,20 @@ type lending struct {
 	party   *party // nil unless its heap is shared
 	loans   map[uint32]*loan
 	awaited *loan
-	// An engine next looks for work to lend once it has done lendAt interactions,
+	// An engine next looks for work to lend once its effort reaches lendAt,
 	// and waits longer each time that looking is not worth it.
 	lendAt, patience uint64
-	relied           bool  // on some other engine's result
-	refused          error // why the awaited branch will never come
+	// trialAt is the same for putting a party on trial, which afterTrial says that the last was.
+	trialAt    uint64
+	afterTrial bool
+	relied     bool  // on some other engine's result
+	refused    error // why the awaited branch will never come
 }
 
 // errAlone says that only one thread can tell what the run comes to.
 var errAlone = errors.New("the run must start again on one thread")
 
-func (e *Engine) wantsToLend() bool { return e.Work() >= e.lendAt && e.team.Hungry() }
+func (e *Engine) wantsToLend() bool { return e.Effort() >= e.lendAt && e.team.Hungry() }
 
 // lend hands out some work, if it finds any.
 func (e *Engine) lend() {
@@ -70,6 +74,11 @@ func (e *Engine) lend() {
 	// Reading a word to lend it costs about as much as an interaction.
 	const leastBudget, share = 1 << 12, 16
 	id, budget := 1+e.team.loans.Add(1)%(ic32.NarrowVals-1), ic32.Loc(leastBudget+min(e.patience, 1<<26)/4)
+	afterTrial := e.afterTrial
+	if e.afterTrial = false; afterTrial {
+		const wordsPerRule = 8
+		budget, e.trialAt = max(budget, ic32.Loc(wordsPerRule*e.team.Turn)), math.MaxUint64
+	}
 	var lent *reduce.Loan
 	var cost, more ic32.Loc
 	// Branches share dups, so lending them repeats work, which an affine count would
@@ -91,8 +100,14 @@ func (e *Engine) lend() {
 		}
 		e.loans[id] = &loan{task: e.team.Start(b), borrower: b, open: 2 * len(lent.Keys)}
 	}
+	if afterTrial {
+		if e.trialAt = e.Effort(); lent == nil || lent.Parcel == nil {
+			e.trialAt += 4 * share * uint64(cost+more)
+		}
+		more = 0
+	}
 	if !e.team.Eager {
-		e.lendAt = e.Work() + max(e.patience, share*uint64(cost+more))
+		e.lendAt = e.Effort() + max(e.patience, share*uint64(cost+more))
 	}
 }
 
@@ -144,7 +159,7 @@ func (e *Engine) collect() error {
 	}
 	// Whatever stopped the borrower, one thread will meet it in its turn.
 	if e.backOff(); !e.team.Eager || e.exceeds(work) {
-		e.lendAt = e.Work() + work + e.patience
+		e.lendAt = e.Effort() + work + e.patience
 	}
 	e.endLoan(id)
 	return nil

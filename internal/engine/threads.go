@@ -73,8 +73,8 @@ func (e *Engine) turn(fuel uint64) (state State, err error) {
 		// Branches cannot be lent while the one in hand is inside what they share.
 		e.collapser.Yield = e.wantsToLend()
 	}
-	if fuel = min(fuel, e.team.Turn); e.lendAt > e.Work() {
-		fuel = min(fuel, e.lendAt-e.Work())
+	if fuel = min(fuel, e.team.Turn); e.lendAt > e.Effort() {
+		fuel = min(fuel, e.lendAt-e.Effort())
 	}
 	state, err = e.advance(fuel)
 	if err == nil && e.hasGuests() && (e.party.busy.Load() == 0 || e.CommonsClosed()) {
