@@ -1,6 +1,8 @@
 package collapse
 
 import (
+	"slices"
+
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/reduce"
@@ -49,15 +51,13 @@ func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic
 	if len(sups) == 0 || c.Waited {
 		return nil, cost
 	}
-	parcel, originals := r.Pack(sups, budget-cost)
+	parcel, _ := r.Pack(sups, budget-cost)
 	if parcel == nil {
 		return nil, budget
 	}
 	cost += ic32.Loc(len(parcel.Words))
-	for _, node := range originals {
-		if parcel.Words[node.Index] == ic32.Hole[uint64]() {
-			return nil, cost // the branch in hand is part way through something shared
-		}
+	if slices.Contains(parcel.Words, ic32.Hole[uint64]()) {
+		return nil, cost // the branch in hand is part way through something shared
 	}
 	for _, sup := range sups {
 		r.Words[ic32.Val(sup)], r.Words[ic32.Val(sup)+1] = loanHead|uint64(id), loanHead|uint64(id)

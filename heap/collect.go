@@ -1,6 +1,9 @@
 package heap
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/grow"
+)
 
 // Collector copies the terms that its roots reach from one space to another,
 // which may be wider. It drops each substituted variable in favour of its value.
@@ -67,7 +70,7 @@ func (c *Collector[From, To]) Finish() {
 		if !moved {
 			loc = c.next
 			c.to.Set(loc, ic32.Make[To](ic32.Era, 0))
-			c.note(ic32.Var, ic32.Val(variable), loc)
+			c.note(variable)
 			c.orphans++
 			c.from.Set(ic32.Val(variable), ic32.SubBit[From]()|ic32.Make[From](ic32.Era, loc))
 			c.next++
@@ -76,9 +79,9 @@ func (c *Collector[From, To]) Finish() {
 	}
 }
 
-func (c *Collector[From, To]) note(kind ic32.Kind, loc, copied ic32.Loc) {
+func (c *Collector[From, To]) note(t To) {
 	if c.limit != 0 {
-		c.journal = append(c.journal, Original{kind, loc, copied - c.static, uint64(c.from.At(loc))})
+		c.journal = grow.Push(c.journal, Original{ic32.Convert[uint64](t), ic32.Convert[uint64](c.from.At(ic32.Val(t)))})
 	}
 }
 
@@ -139,7 +142,7 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 		words.Set(at, ic32.Head(t)|To(next)|sub)
 		to.Set(next, ic32.Convert[To](first))
 		if c.limit != 0 {
-			c.note(kind, loc, next)
+			c.note(t)
 		}
 		from.Set(loc, forward|From(next))
 		for i := ic32.Loc(1); i < size; i++ {

@@ -26,11 +26,13 @@ func (h *Heap[W]) Open(workers int, chunk ic32.Loc) error {
 	// A collection stops every worker, so it must be rarer than one thread's.
 	const chunksEach, mostChunks = 32, 1024
 	chunk = max(chunk, h.Slack) + h.Slack
-	h.collectAt = max(h.collectAt, int(h.survivors)+min(chunksEach*workers, mostChunks)*int(chunk))
-	if err := h.Grow(2 * chunk); err != nil {
+	planned := h.collectAt
+	h.collectAt = max(planned, int(h.survivors)+min(chunksEach*workers, mostChunks)*int(chunk))
+	err := h.Grow(2 * chunk)
+	end := min(max(ic32.Loc(h.collectAt), h.Next+2*chunk), ic32.Loc(len(h.Words))-chunk)
+	if h.collectAt = min(h.collectAt, planned); err != nil {
 		return err
 	}
-	end := min(max(ic32.Loc(h.collectAt), h.Next+2*chunk), ic32.Loc(len(h.Words))-chunk)
 	h.commons, h.Limit = &commons{end: end, chunk: chunk}, 0
 	h.commons.next.Store(uintptr(h.Next))
 	return nil

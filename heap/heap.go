@@ -43,9 +43,10 @@ type Heap[W ic32.Word] struct {
 	Shapes []ic32.Shape
 
 	space, spare, stack region[W]
-	commons             *commons // nil unless the space is shared
-	collectAt           int      // the value of Next that calls for a collection
-	survivors           ic32.Loc // of the last one
+	commons             *commons   // nil unless the space is shared
+	journal             []Original // Pack's, kept to be used again
+	collectAt           int        // the value of Next that calls for a collection
+	survivors           ic32.Loc   // of the last one
 	collected           bool
 	faults              prefaulter
 	peakWords           ic32.Loc

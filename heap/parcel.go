@@ -10,28 +10,31 @@ type Parcel struct {
 	Orphans int
 }
 
-// Original is a node that went into a parcel.
+// Original is a node that went into a parcel, whose Words hold their copies in order.
 type Original struct {
-	Kind ic32.Kind
-	// Loc is where it is in the heap, and Index where its copy is in Words.
-	Loc, Index ic32.Loc
-	first      uint64
+	// Term points at it in the heap.
+	Term  uint64
+	first uint64
 }
 
 // Pack copies terms, and leaves the heap as it was. It returns nil if they take
-// more than limit words, or the system refuses the memory.
+// more than limit words, or the system refuses the memory. The originals are
+// valid until the next call.
 func (h *Heap[W]) Pack(roots []W, limit ic32.Loc) (*Parcel, []Original) {
 	c := h.collector()
 	if c == nil {
 		return nil, nil
 	}
-	c.limit = h.Static + min(limit, h.Next)
+	c.limit, c.journal = h.Static+min(limit, h.Next), h.journal[:0]
 	kept := make([]W, len(roots))
 	if c.KeepAll(kept, roots); !c.overLimit() {
 		c.Finish()
 	}
 	for _, node := range c.journal {
-		h.Words[node.Loc] = W(node.first)
+		h.Words[ic32.Val(node.Term)] = ic32.Convert[W](node.first)
+	}
+	if cap(c.journal) <= sliceBytes {
+		h.journal = c.journal
 	}
 	if c.overLimit() {
 		return nil, nil

@@ -16,6 +16,8 @@ type Loan struct {
 	// Keys has, if the terms are superpositions to collapse, the key of each.
 	Keys []uint8
 
+	// Small says that an errand was too entangled to copy, rather than too large.
+	Small        bool
 	errand       uint64
 	names, label uint32   // the lender's next
 	slack        ic32.Loc // which its arguments may have raised
@@ -27,8 +29,10 @@ type Offer struct {
 	ID uint32
 	// Budget is about how many words it may read.
 	Budget ic32.Loc
-	// A term goes as a Copy if it can, since that needs no atomics, or else InPlace.
-	Copy, InPlace bool
+	// A term of up to MostCopied words goes as a copy if it can, since that needs no
+	// atomics. Any other may go InPlace.
+	MostCopied ic32.Loc
+	InPlace    bool
 }
 
 // Lend looks for the outermost term that is due after the one in hand, and can
@@ -115,11 +119,11 @@ func (r *Reducer[W]) lendWord(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 	if r.Low() || nothingToDo.Has(ic32.KindOf(t)) && !(r.isErrand(t) && r.mayRelend(t)) {
 		return nil, 0
 	}
-	if offer.Copy {
+	if budget = min(budget, offer.MostCopied); budget > 0 {
 		loan, size, busy = r.lendCopy(loc, offer, budget)
 	}
 	if loan == nil && !busy && offer.InPlace && len(r.floating) == 0 {
-		loan = &Loan{errand: ic32.Convert[uint64](r.errandAt(loc))}
+		loan = &Loan{errand: ic32.Convert[uint64](r.errandAt(loc)), Small: size < budget}
 	}
 	return loan, size
 }

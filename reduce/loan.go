@@ -36,19 +36,21 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 		unpaired -= int(ic32.Truth(ic32.IsDup(word &^ subBit)))
 	}
 	var ties []W
+	copies := parcel.Words
 	for _, node := range originals {
-		switch copied := &parcel.Words[node.Index]; {
-		case node.Kind == ic32.Dup0, node.Kind == ic32.Dup1:
+		switch kind := ic32.KindOf(node.Term); {
+		case ic32.IsDup(node.Term):
 			unpaired += 2
-		case node.Kind == ic32.Atom:
-			*copied = number(uint32(len(ties)))
-			ties = append(ties, ic32.Make[W](node.Kind, node.Loc))
-		case node.Kind == ic32.Cell && !ic32.IsSub(*copied):
+		case kind == ic32.Atom:
+			copies[0] = number(uint32(len(ties)))
+			ties = append(ties, W(node.Term))
+		case kind == ic32.Cell && !ic32.IsSub(copies[0]):
 			if offer.InPlace {
 				return nil, size, false // both sides might reduce the cell
 			}
-			ties = append(ties, ic32.Make[W](node.Kind, node.Loc))
+			ties = append(ties, W(node.Term))
 		}
+		copies = copies[ic32.Size(node.Term, r.Shapes):]
 	}
 	if unpaired != 0 || parcel.Orphans != 0 || len(ties) > mostTies {
 		return nil, size, false

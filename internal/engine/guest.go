@@ -57,7 +57,7 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 		if e.Open(e.team.workers, ic32.Loc(e.team.Turn)) != nil {
 			return false
 		}
-		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: e.Effort() >= e.trialAt && !e.team.InPlace}, true
+		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: loan.Small && e.Effort() >= e.trialAt}, true
 	}
 	g := newEngine(e.Program, e.borrowerConfig(loan))
 	g.started, g.lending = true, lending{team: e.team, party: e.party}

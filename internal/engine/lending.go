@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"math"
 	"sync/atomic"
 
 	"github.com/ic/ic/collapse"
@@ -55,14 +54,25 @@ type lending struct {
 	// trialAt is the same for putting a party on trial, which afterTrial says that the last was.
 	trialAt    uint64
 	afterTrial bool
-	relied     bool  // on some other engine's result
-	refused    error // why the awaited branch will never come
+	overdrawn  ic32.Loc // the words that it has read for branches, beyond its budgets
+	relied     bool     // on some other engine's result
+	refused    error    // why the awaited branch will never come
 }
 
 // errAlone says that only one thread can tell what the run comes to.
 var errAlone = errors.New("the run must start again on one thread")
 
 func (e *Engine) wantsToLend() bool { return e.Effort() >= e.lendAt && e.team.Hungry() }
+
+// Reading a word to lend it costs about as much as an interaction.
+const (
+	// leastBudget is how many words an engine may always read.
+	leastBudget = 1 << 12
+	// workPerWord is how much work an engine does for each word that it reads.
+	workPerWord = 24
+	// turnBudget is how many words a term may grow to in one turn.
+	turnBudget = 8 * defaultTurn
+)
 
 // lend hands out some work, if it finds any.
 func (e *Engine) lend() {
@@ -71,25 +81,12 @@ func (e *Engine) lend() {
 			e.endLoan(id)
 		}
 	}
-	// Reading a word to lend it costs about as much as an interaction.
-	const leastBudget, share = 1 << 12, 16
-	id, budget := 1+e.team.loans.Add(1)%(ic32.NarrowVals-1), ic32.Loc(leastBudget+min(e.patience, 1<<26)/4)
-	afterTrial := e.afterTrial
-	if e.afterTrial = false; afterTrial {
-		const wordsPerRule = 8
-		budget, e.trialAt = max(budget, ic32.Loc(wordsPerRule*e.team.Turn)), math.MaxUint64
-	}
-	var lent *reduce.Loan
-	var cost, more ic32.Loc
-	// Branches share dups, so lending them repeats work, which an affine count would
-	// show; and it cannot be taken back, as a call of the host would need.
-	if e.collapser != nil && e.party == nil && !e.Program.Affine && !e.Program.Effects {
-		lent, cost = e.collapser.Lend(id, budget)
-	}
+	offer := reduce.Offer{ID: 1 + e.team.loans.Add(1)%(ic32.NarrowVals-1), Budget: ic32.Loc(leastBudget + min(e.patience, 1<<26)/4)}
+	lent, cost := e.lendBranches(offer)
 	if lent == nil {
-		inPlace := e.mayInvite()
-		mayCopy := e.party == nil && !(inPlace && e.team.InPlace)
-		lent, more = e.Lend(reduce.Offer{ID: id, Budget: budget, Copy: mayCopy, InPlace: inPlace})
+		var more ic32.Loc
+		lent, more = e.lendTerm(offer)
+		cost += more
 	}
 	if lent == nil || lent.Parcel == nil && !e.invite(lent) {
 		e.backOff()
@@ -98,17 +95,42 @@ func (e *Engine) lend() {
 		if e.loans == nil {
 			e.loans = map[uint32]*loan{}
 		}
-		e.loans[id] = &loan{task: e.team.Start(b), borrower: b, open: 2 * len(lent.Keys)}
-	}
-	if afterTrial {
-		if e.trialAt = e.Effort(); lent == nil || lent.Parcel == nil {
-			e.trialAt += 4 * share * uint64(cost+more)
-		}
-		more = 0
+		e.loans[offer.ID] = &loan{task: e.team.Start(b), borrower: b, open: 2 * len(lent.Keys)}
 	}
 	if !e.team.Eager {
-		e.lendAt = e.Effort() + max(e.patience, share*uint64(cost+more))
+		e.lendAt = e.Effort() + max(e.patience, workPerWord*uint64(min(cost, offer.Budget)))
 	}
+}
+
+func (e *Engine) lendBranches(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
+	// Branches share dups, so lending them repeats work, which an affine count would
+	// show; and it cannot be taken back, as a call of the host would need.
+	if e.collapser == nil || e.party != nil || e.Program.Affine || e.Program.Effects {
+		return nil, 0
+	}
+	// A search's terms grow with its work, and so are cheapest to copy at the start.
+	lent, cost := e.collapser.Lend(offer.ID, offer.Budget+turnBudget-e.overdrawn)
+	e.overdrawn = min(e.overdrawn+cost-min(cost, offer.Budget), turnBudget)
+	return lent, cost
+}
+
+func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
+	afterTrial := e.afterTrial
+	e.afterTrial, offer.InPlace = false, e.mayInvite()
+	switch {
+	case !offer.InPlace && e.party == nil:
+		offer.MostCopied = offer.Budget
+	case e.party != nil || e.team.InPlace:
+	case afterTrial:
+		offer.Budget, offer.MostCopied = max(offer.Budget, turnBudget), turnBudget
+	default:
+		offer.MostCopied = leastBudget
+	}
+	lent, cost := e.Lend(offer)
+	if afterTrial && (lent == nil || lent.Parcel == nil) {
+		e.trialAt = e.Effort() + 4*workPerWord*uint64(cost) + e.team.Turn
+	}
+	return lent, cost
 }
 
 func (e *Engine) backOff() { e.patience = max(e.patience+e.patience/2, e.team.Turn) }
