@@ -31,14 +31,6 @@ type (
 	inCompany [1]struct{}
 )
 
-func (r *Reducer[W]) core() {
-	if r.Shared() {
-		core[inCompany](r)
-	} else {
-		core[alone](r)
-	}
-}
-
 // core is the calculus: it walks down the spine and applies the spec's rules
 // until it meets anything else, or runs out of fuel or room. It calls nothing,
 // so that its state stays in registers. Where two rules follow each other so

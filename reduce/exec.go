@@ -16,10 +16,10 @@ func (x *extended) postpone(entry *compile.Instr) {
 
 // exec alternates between compiled code and the rules, until the head is stuck
 // or at the foot of the spine, or fuel or room runs out.
-func (x *extended) exec() Status {
+func exec[M mode](x *extended) Status {
 	var resume *compile.Instr
 	for {
-		stop, at := x.run(resume)
+		stop, at := run[M](x, resume)
 		switch resume = nil; stop {
 		case atValue:
 			status := running
@@ -35,7 +35,7 @@ func (x *extended) exec() Status {
 			case x.fuel == 0:
 				return Paused
 			default:
-				x.core()
+				core[M](&x.Reducer)
 			}
 			if status != running {
 				return status

@@ -104,7 +104,7 @@ func (x *extended) frameFork(at ic32.Loc) ic32.Loc {
 	// Given a hole for an operand, the code's own fallback builds them and stops.
 	copy(x.Stack[top:], x.Stack[first:at])
 	x.Stack[top+ic32.Loc(in.Subject)] = holeWord
-	x.run(in.Cases.Rules)
+	run[inCompany](x, in.Cases.Rules)
 	frames, built := slices.Clone(x.Stack[top:x.Top]), x.head == holeWord
 	if x.head, x.Top = head, top; !built {
 		return 0

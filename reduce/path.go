@@ -64,7 +64,7 @@ func (r *Reducer[W]) Children(t W) ic32.Loc {
 	case wrappers.Has(kind):
 		return 1
 	}
-	return ic32.Size(t, r.Shapes)
+	return ic32.Size(ic32.Convert[uint64](t), r.Shapes)
 }
 
 // ReduceFocus brings the word in focus to weak head normal form, as a node that
@@ -93,7 +93,13 @@ func (r *Reducer[W]) ReduceFocus() Status {
 		r.Push(ic32.Hole[W]())
 	}
 	for {
-		if status := r.whnf(); status != Finished {
+		var status Status
+		if r.Shared() {
+			status = whnf[inCompany](r)
+		} else {
+			status = whnf[alone](r)
+		}
+		if status != Finished {
 			return status
 		}
 		if r.wide == nil || r.asOperand {

@@ -252,11 +252,11 @@ func (x *extended) failAt(shape uint32, message, hint string) Status {
 func (r *Reducer[W]) hvm4() bool { return r.Program.Tree.Syntax == parse.HVM4 }
 
 // whnf reduces the head until it meets the hole at the foot of the spine.
-func (r *Reducer[W]) whnf() Status {
+func whnf[M mode, W ic32.Word](r *Reducer[W]) Status {
 	for !r.Low() {
-		r.core()
+		core[M](r)
 		if r.wide != nil && !r.Low() {
-			if status := r.wide.exec(); status != running {
+			if status := exec[M](r.wide); status != running {
 				return status
 			}
 		}

@@ -23,13 +23,6 @@ const (
 	atLargeLabel // a DynDup with a label out of range
 )
 
-func (x *extended) run(in *compile.Instr) (stop, *compile.Instr) {
-	if x.Shared() {
-		return run[inCompany](x, in)
-	}
-	return run[alone](x, in)
-}
-
 // run is the loop of compiled code. It starts at an instruction or, given none,
 // at the head, and between procedures it walks the spine. Like core, it calls
 // nothing, so that its state stays in registers.

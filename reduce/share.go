@@ -1,6 +1,8 @@
 package reduce
 
 import (
+	"sync/atomic"
+
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 )
@@ -41,7 +43,7 @@ func (x *extended) isAtomic(t uint64) bool {
 // does not depend on when it last ran.
 func (x *extended) resolve(t uint64) uint64 {
 	for isReference(t) {
-		cell := x.load(ic32.Val(t))
+		cell := atomic.LoadUint64(&x.Words[uint32(t)])
 		if cell < subBit || t>>32 == uint64(ic32.Cell) && !copyable(cell^subBit) {
 			break
 		}
