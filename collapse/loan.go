@@ -1,8 +1,6 @@
 package collapse
 
 import (
-	"slices"
-
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/reduce"
@@ -23,48 +21,74 @@ type Outcome struct {
 	Key  uint8
 }
 
+// Branches is how many further branches it has made.
+func (o Outcome) Branches() int {
+	return 2 * int(ic32.Truth(o.Result == nil && ic32.KindOf(o.Head) == ic32.Sup))
+}
+
 const loanHead = uint64(ic32.Name)<<32 | (ic32.Fresh+1)<<37
 
 func isLoan(t uint64) bool { return ic32.Head(t) == loanHead }
 
-// Lend hands over the later half of each queue, reading about budget words at
-// most. It returns the words that it read.
+// Lend hands over the later half of each queue or, failing that, the sibling of the
+// branch in hand. It reads about budget words at most, and returns how many.
 func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic32.Loc) {
 	r := c.r
-	var sups []uint64
-	var supKeys []uint8
+	if c.Waited || r.Low() {
+		return nil, 0
+	}
+	roots, rootKeys, cost := c.laterHalves(budget)
+	sibling := ic32.Val(r.Held[inHand]) + 1
+	lendsSibling := len(roots) == 0 && c.siblings && !c.Between() && !isLoan(r.Words[sibling])
+	if lendsSibling {
+		roots, rootKeys = []uint64{r.Holder(r.Words[sibling])}, []uint8{uint8(c.entryKey)}
+	}
+	if len(roots) == 0 || cost >= budget {
+		return nil, cost
+	}
+	parcel, _ := r.Pack(roots, budget-cost)
+	if parcel == nil {
+		return nil, budget
+	}
+	// Both sides would resolve a split dup, and an affine count would show it.
+	if cost += ic32.Loc(len(parcel.Words)); parcel.Busy || r.Program.Affine && parcel.SplitDups != 0 {
+		return nil, cost
+	}
+	if lendsSibling {
+		r.Words[sibling] = loanHead | uint64(id)
+	} else {
+		for _, sup := range roots {
+			r.Words[ic32.Val(sup)], r.Words[ic32.Val(sup)+1] = loanHead|uint64(id), loanHead|uint64(id)
+		}
+	}
+	loan = r.NewLoan(parcel)
+	loan.Keys, loan.Sibling = rootKeys, lendsSibling
+	return loan, cost
+}
+
+// laterHalves is the superpositions that are worth lending, and their keys.
+func (c *Collapser) laterHalves(budget ic32.Loc) (sups []uint64, supKeys []uint8, cost ic32.Loc) {
+	r, kept := c.r, 0
 	for key := range keys {
 		first := len(sups)
 		for link := r.Held[2*key]; link != era; link = r.Words[ic32.Val(link)+2] {
 			if cost++; cost > budget {
-				return nil, cost
+				return nil, nil, cost
 			}
 			if sup := r.Words[ic32.Val(link)]; ic32.KindOf(sup) == ic32.Sup && !isLoan(r.Words[ic32.Val(sup)]) {
 				sups = append(sups, sup)
 			}
 		}
-		sups = append(sups[:first], sups[first+(len(sups)-first)/2:]...)
+		half := (len(sups) - first) / 2
+		if kept == 0 && c.phase == idle {
+			half = max(half, min(1, len(sups)-first)) // or the lender would only pass outcomes on
+		}
+		sups, kept = append(sups[:first], sups[first+half:]...), kept+half
 		for range sups[first:] {
 			supKeys = append(supKeys, uint8(key))
 		}
 	}
-	if len(sups) == 0 || c.Waited {
-		return nil, cost
-	}
-	parcel, _ := r.Pack(sups, budget-cost)
-	if parcel == nil {
-		return nil, budget
-	}
-	cost += ic32.Loc(len(parcel.Words))
-	if slices.Contains(parcel.Words, ic32.Hole[uint64]()) {
-		return nil, cost // the branch in hand is part way through something shared
-	}
-	for _, sup := range sups {
-		r.Words[ic32.Val(sup)], r.Words[ic32.Val(sup)+1] = loanHead|uint64(id), loanHead|uint64(id)
-	}
-	loan = r.NewLoan(parcel)
-	loan.Keys = supKeys
-	return loan, cost
+	return sups, supKeys, cost
 }
 
 // Between reports whether no branch is in hand.
@@ -82,7 +106,7 @@ func Borrow(r *reduce.Reducer[uint64], loan *reduce.Loan) (*Collapser, error) {
 	c := newEmpty(r)
 	r.Root = era
 	for i, sup := range sups {
-		c.push(int(loan.Keys[i]), sup, 0, true)
+		c.push(int(loan.Keys[i]), sup, 0, !loan.Sibling)
 	}
 	return c, nil
 }

@@ -8,6 +8,10 @@ type Parcel struct {
 	Roots, Words []uint64
 	// Orphans counts the variables whose lambda is not in the parcel.
 	Orphans int
+	// SplitDups counts the dups that came with only one of their variables.
+	SplitDups int
+	// Busy says that it has part of a term that is being reduced.
+	Busy bool
 }
 
 // Original is a node that went into a parcel, whose Words hold their copies in order.
@@ -39,7 +43,16 @@ func (h *Heap[W]) Pack(roots []W, limit ic32.Loc) (*Parcel, []Original) {
 	if c.overLimit() {
 		return nil, nil
 	}
-	return &Parcel{widened(kept), widened(h.spare.words[h.Static:c.next]), c.orphans}, c.journal
+	parcel := &Parcel{Roots: widened(kept), Words: widened(h.spare.words[h.Static:c.next]), Orphans: c.orphans}
+	for _, node := range c.journal {
+		parcel.SplitDups += 2 * int(ic32.Truth(ic32.IsDup(node.Term)))
+	}
+	for _, word := range parcel.Words {
+		word &^= ic32.SubBit[uint64]()
+		parcel.SplitDups -= int(ic32.Truth(ic32.IsDup(word)))
+		parcel.Busy = parcel.Busy || word == ic32.Hole[uint64]()
+	}
+	return parcel, c.journal
 }
 
 func widened[W ic32.Word](words []W) []uint64 {

@@ -15,18 +15,28 @@ type Loan struct {
 	Operand bool
 	// Keys has, if the terms are superpositions to collapse, the key of each.
 	Keys []uint8
+	// Sibling says that the one term with a key holds just one branch.
+	Sibling bool
 
 	// Small says that an errand was too entangled to copy, rather than too large.
-	Small        bool
-	errand       uint64
+	Small bool
+	// Lead is, for the tail of a list, how many items its guest is to leave alone.
+	Lead uint64
+
+	errand, link uint64   // link is the head of the list's nodes
 	names, label uint32   // the lender's next
 	slack        ic32.Loc // which its arguments may have raised
 }
+
+// Branches is how many branches of a collapse the loan begins with.
+func (l *Loan) Branches() int { return 2*len(l.Keys) - int(ic32.Truth(l.Sibling)) }
 
 // Offer is how a reducer may lend.
 type Offer struct {
 	// ID names the loan.
 	ID uint32
+	// Turn is the least work that is worth lending.
+	Turn uint64
 	// Budget is about how many words it may read.
 	Budget ic32.Loc
 	// A term of up to MostCopied words goes as a copy if it can, since that needs no
@@ -38,44 +48,87 @@ type Offer struct {
 // Lend looks for the outermost term that is due after the one in hand, and can
 // be lent as offered. It returns the words that it read.
 func (r *Reducer[W]) Lend(offer Offer) (loan *Loan, cost ic32.Loc) {
-	budget := offer.Budget
-	if r.Low() {
-		return nil, 0
+	s := search[W]{Reducer: r, Offer: offer}
+	if !r.Low() && !s.tryChildren() && r.wide != nil {
+		if s.tryOperands(); s.loan != nil {
+			s.loan.Operand = true
+		}
 	}
-	try := func(loc ic32.Loc) bool {
-		var size ic32.Loc
-		loan, size = r.lendWord(loc, offer, budget-min(cost, budget))
-		cost += 1 + size
-		return loan != nil || cost >= budget
-	}
-	for step := ic32.Loc(2); step < r.floor && cost < budget; step, cost = step+2, cost+1 {
-		parent, inHand := r.Stack[step], ic32.Val(r.Stack[step+1])
-		for child := r.Children(parent) - 1; child > inHand; child-- {
-			if try(ic32.Val(parent) + WordOf(parent, child)) {
-				return loan, cost
+	return s.loan, s.cost
+}
+
+// search is one call of Lend. A try reports whether the search is over.
+type search[W ic32.Word] struct {
+	*Reducer[W]
+	Offer
+	loan *Loan
+	cost ic32.Loc
+}
+
+func (s *search[W]) tryChildren() bool {
+	// A guest leaves a list's lender this many turns of work, and at most so many items.
+	const leadTurns, mostLead = 8, 1 << 16
+	since := max(s.Work()-s.tail.lookedAt, 1)
+	s.tail.lookedAt = s.Work()
+	for step := ic32.Loc(2); s.cost < s.Budget; step += 2 {
+		var items ic32.Loc
+		if step, items = s.skipTail(step); step >= s.floor {
+			return false
+		}
+		s.cost += 1 + items
+		parent, inHand := s.Stack[step], ic32.Val(s.Stack[step+1])
+		child, link := s.Children(parent)-1, ic32.Head(parent)
+		lead := min(leadTurns*s.Turn*uint64(items)/since, mostLead)
+		// A copy of a list of short items would only pass its tail on, and so on.
+		if items > 1 && ic32.Head(s.Stack[step-2]) == link && (lead > 0 && s.InPlace || lead >= leadTurns) {
+			if s.try(ic32.Val(parent)+WordOf(parent, child), 0); s.loan != nil {
+				s.loan.Lead, s.loan.link = lead, ic32.Convert[uint64](link)
+				return true
+			}
+			child--
+		}
+		for ; child > inHand; child-- {
+			if s.try(ic32.Val(parent)+WordOf(parent, child), s.MostCopied) {
+				return true
 			}
 		}
 	}
-	if r.wide == nil || cost+r.Top-r.floor > budget {
-		return nil, cost
+	return true
+}
+
+func (s *search[W]) tryOperands() {
+	if s.cost+s.Top-s.floor > s.Budget {
+		return
 	}
-	cost += r.Top - r.floor
-	for _, at := range slices.Backward(r.wide.forks()) {
-		converted := ic32.KindOf(r.Stack[at]) == ic32.Ret
+	s.cost += s.Top - s.floor
+	for _, at := range slices.Backward(s.wide.forks()) {
+		converted := ic32.KindOf(s.Stack[at]) == ic32.Ret
 		if converted {
-			if at = r.wide.frameFork(at); at == 0 {
+			if at = s.wide.frameFork(at); at == 0 {
 				break
 			}
 		}
 		// Converting moves the frames above, so the rest wait for the next time.
-		if try(ic32.Val(r.Stack[at])+1) || converted {
+		if s.try(ic32.Val(s.Stack[at])+1, s.MostCopied) || converted {
 			break
 		}
 	}
-	if loan != nil {
-		loan.Operand = true
+}
+
+// try lends the word at loc, if it can.
+func (s *search[W]) try(loc, mostCopied ic32.Loc) bool {
+	const nothingToDo = inert | 1<<ic32.Num | 1<<ic32.Era | 1<<ic32.Any | 1<<ic32.Done | 1<<ic32.Tmp
+	var size ic32.Loc
+	if t, busy := s.Words[loc], false; !s.Low() && (!nothingToDo.Has(ic32.KindOf(t)) || s.isErrand(t) && s.mayRelend(t)) {
+		if mostCopied = min(mostCopied, s.Budget-min(s.cost, s.Budget)); mostCopied > 0 {
+			s.loan, size, busy = s.lendCopy(loc, s.Offer, mostCopied)
+		}
+		if s.loan == nil && !busy && s.InPlace && len(s.floating) == 0 {
+			s.loan = &Loan{errand: ic32.Convert[uint64](s.errandAt(loc)), Small: size < mostCopied}
+		}
 	}
-	return loan, cost
+	s.cost += 1 + size
+	return s.loan != nil || s.cost >= s.Budget
 }
 
 // forks is where on the spine arithmetic has a right operand still to come,
@@ -111,19 +164,4 @@ func (x *extended) frameFork(at ic32.Loc) ic32.Loc {
 	}
 	x.Top = ic32.Loc(len(slices.Replace(x.Stack[:top], int(first), int(at)+1, frames...)))
 	return first + ic32.Loc(len(frames)) - 1
-}
-
-func (r *Reducer[W]) lendWord(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan *Loan, size ic32.Loc) {
-	const nothingToDo = inert | 1<<ic32.Num | 1<<ic32.Era | 1<<ic32.Any | 1<<ic32.Done | 1<<ic32.Tmp
-	t, busy := r.Words[loc], false
-	if r.Low() || nothingToDo.Has(ic32.KindOf(t)) && !(r.isErrand(t) && r.mayRelend(t)) {
-		return nil, 0
-	}
-	if budget = min(budget, offer.MostCopied); budget > 0 {
-		loan, size, busy = r.lendCopy(loc, offer, budget)
-	}
-	if loan == nil && !busy && offer.InPlace && len(r.floating) == 0 {
-		loan = &Loan{errand: ic32.Convert[uint64](r.errandAt(loc)), Small: size < budget}
-	}
-	return loan, size
 }

@@ -23,24 +23,18 @@ const atomLink, cellLink = ic32.Dry, ic32.Red
 // or variable with the rest. It is busy if it shares something that is being reduced.
 func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan *Loan, size ic32.Loc, busy bool) {
 	t, id := r.Words[loc], offer.ID
-	parcel, originals := r.Pack([]W{r.holder(t)}, budget)
+	parcel, originals := r.Pack([]W{r.Holder(t)}, budget)
 	if parcel == nil {
 		return nil, budget, false
 	}
-	// Each dup must come with both its variables.
-	size, unpaired := ic32.Loc(len(parcel.Words)), 0
-	for _, word := range parcel.Words {
-		if word&^subBit == holeWord {
-			return nil, size, true
-		}
-		unpaired -= int(ic32.Truth(ic32.IsDup(word &^ subBit)))
+	size = ic32.Loc(len(parcel.Words))
+	if parcel.Busy || parcel.SplitDups != 0 || parcel.Orphans != 0 {
+		return nil, size, parcel.Busy
 	}
 	var ties []W
 	copies := parcel.Words
 	for _, node := range originals {
 		switch kind := ic32.KindOf(node.Term); {
-		case ic32.IsDup(node.Term):
-			unpaired += 2
 		case kind == ic32.Atom:
 			copies[0] = number(uint32(len(ties)))
 			ties = append(ties, W(node.Term))
@@ -52,7 +46,7 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 		}
 		copies = copies[ic32.Size(node.Term, r.Shapes):]
 	}
-	if unpaired != 0 || parcel.Orphans != 0 || len(ties) > mostTies {
+	if len(ties) > mostTies {
 		return nil, size, false
 	}
 	list := ic32.Make[W](ic32.Era, 0)

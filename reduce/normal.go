@@ -18,7 +18,7 @@ type normalizing struct {
 func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {
 	r.goal, r.goalChild, r.inPass = parent, child, false
 	r.floating, r.visited = r.floating[:0], 0
-	r.floor, r.Top = 0, 0
+	r.floor, r.Top, r.tail = 0, 0, tail{lookedAt: r.Work()}
 }
 
 // Normalize reduces the term aimed at to normal form: the head, then the

@@ -18,7 +18,7 @@ func (r *Reducer[W]) Descend(parent W, child ic32.Loc) {
 // Ascend undoes the last Descend.
 func (r *Reducer[W]) Ascend() {
 	r.floor -= 2
-	r.Top = r.floor
+	r.Top, r.tail.to = r.floor, min(r.tail.to, r.floor)
 }
 
 // Parent is the last step of the path.

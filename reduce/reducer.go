@@ -115,6 +115,7 @@ type progress struct {
 	// asOperand leaves the word in focus as a rule would want it, not ready to read back.
 	asOperand bool
 	normalizing
+	tail tail
 }
 
 // extended is a wide reducer, with what only IC64 has: compiled code, shared
@@ -170,7 +171,7 @@ func (r *Reducer[W]) Start(arguments []Data) error {
 	for _, argument := range arguments {
 		term = r.Node(ic32.Make[W](ic32.App, 0), term, W(r.wide.encode(argument)))
 	}
-	r.Root = r.holder(term)
+	r.Root = r.Holder(term)
 	r.Aim(r.Root, 0)
 	return nil
 }
@@ -195,8 +196,8 @@ func (r *Reducer[W]) reset(words []uint64, room ic32.Loc) error {
 	return nil
 }
 
-// holder is a term whose one word is t.
-func (r *Reducer[W]) holder(t W) W { return r.Node(ic32.Make[W](ic32.Suc, 0), t) }
+// Holder is a term whose one word is t.
+func (r *Reducer[W]) Holder(t W) W { return r.Node(ic32.Make[W](ic32.Suc, 0), t) }
 
 // Node allocates a node of words, and gives head its location.
 func (r *Reducer[W]) Node(head W, words ...W) W {

@@ -18,6 +18,11 @@ type borrower struct {
 	config  Config
 	loan    *reduce.Loan
 	engine  *Engine
+	depth   int
+	// open is how many branches it has yet to report. Once it has lent them all, it
+	// ends, and its lender takes over that loan, the successor.
+	open      int
+	successor *loan
 	// found is the outcomes of this turn, which take foundBytes.
 	found      []collapse.Outcome
 	foundBytes int64
@@ -52,7 +57,8 @@ func (b *borrower) start(maxBytes int64) (err error) {
 		b.engine = newEngine(b.program, b.config)
 	}
 	e := b.engine
-	e.config, e.lending, e.MaxWork = b.config, lending{team: b.team}, math.MaxUint64
+	e.config, e.lending, e.MaxWork = b.config, b.team.newLending(), math.MaxUint64
+	e.depth = b.depth
 	e.rewind()
 	e.SetMaxBytes(maxBytes)
 	e.started = true
@@ -73,6 +79,7 @@ func (b *borrower) start(maxBytes int64) (err error) {
 
 func (b *borrower) report(outcome collapse.Outcome) {
 	const outcomeBytes, parcelBytes = 32, 80
+	b.open += outcome.Branches() - 1
 	b.found, b.foundBytes = append(b.found, outcome), b.foundBytes+outcomeBytes
 	if outcome.Result != nil {
 		b.foundBytes += parcelBytes + 8*int64(len(outcome.Result.Words))
@@ -97,6 +104,9 @@ func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 			b.report(collapse.Outcome{Result: result})
 		}
 	}
+	if l := e.awaited; l != nil && l.open > 0 && l.open == b.open && len(e.loans) == 1 {
+		b.successor, e.loans, e.awaited, state = l, nil, nil, Ended
+	}
 	report.Items, report.ItemBytes, b.found, b.foundBytes = b.found, b.foundBytes, nil, 0
 	report.Work, report.Bytes, report.Ended = e.Work(), e.Bytes(), err != nil || state >= Found
 	if e.awaited != nil {
@@ -106,7 +116,7 @@ func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 		b.failure = errAlone
 	}
 	if report.Ended {
-		b.Close()
+		b.freeEngine()
 		report.Bytes = 0
 	}
 	return report
@@ -114,6 +124,12 @@ func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 
 // Close implements [crew.Job].
 func (b *borrower) Close() {
+	if b.freeEngine(); b.successor != nil {
+		b.team.Cancel(b.successor.task)
+	}
+}
+
+func (b *borrower) freeEngine() {
 	e := b.engine
 	if e == nil {
 		return

@@ -77,6 +77,7 @@ type reducer interface {
 	CommonsClosed() bool
 	Enclose()
 	Deliver()
+	RunAhead(*reduce.Loan)
 	Needs(id uint32) bool
 	Awaited() uint32
 	Overtaken() bool

@@ -60,7 +60,8 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: loan.Small && e.Effort() >= e.trialAt}, true
 	}
 	g := newEngine(e.Program, e.borrowerConfig(loan))
-	g.started, g.lending = true, lending{team: e.team, party: e.party}
+	g.started, g.lending = true, e.team.newLending()
+	g.party = e.party
 	var err error
 	if e.Wide != nil {
 		err = g.Wide.Join(e.Wide, loan)
@@ -70,6 +71,11 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 	if err != nil {
 		g.reducer.Close()
 		return false
+	}
+	if loan.Lead > 0 {
+		// On this worker, since the lender would be there before another woke up.
+		g.Grant(2*e.team.Turn, g.MaxWork)
+		g.RunAhead(loan)
 	}
 	job := &guest{engine: g}
 	e.party.busy.Add(1)

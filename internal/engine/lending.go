@@ -54,10 +54,14 @@ type lending struct {
 	// trialAt is the same for putting a party on trial, which afterTrial says that the last was.
 	trialAt    uint64
 	afterTrial bool
-	overdrawn  ic32.Loc // the words that it has read for branches, beyond its budgets
-	relied     bool     // on some other engine's result
-	refused    error    // why the awaited branch will never come
+	depth      int   // how many borrowers its results must pass through
+	relied     bool  // on some other engine's result
+	refused    error // why the awaited branch will never come
 }
+
+// newLending is for an engine that is starting. It does a little work before it
+// lends, to see what shape its term has.
+func (t *team) newLending() lending { return lending{team: t, lendAt: t.Turn / 4} }
 
 // errAlone says that only one thread can tell what the run comes to.
 var errAlone = errors.New("the run must start again on one thread")
@@ -69,9 +73,11 @@ const (
 	// leastBudget is how many words an engine may always read.
 	leastBudget = 1 << 12
 	// workPerWord is how much work an engine does for each word that it reads.
-	workPerWord = 24
+	workPerWord = 32
 	// turnBudget is how many words a term may grow to in one turn.
 	turnBudget = 8 * defaultTurn
+	// mostDepth is how deep borrowers nest before their terms stay in place.
+	mostDepth = 16
 )
 
 // lend hands out some work, if it finds any.
@@ -81,7 +87,7 @@ func (e *Engine) lend() {
 			e.endLoan(id)
 		}
 	}
-	offer := reduce.Offer{ID: 1 + e.team.loans.Add(1)%(ic32.NarrowVals-1), Budget: ic32.Loc(leastBudget + min(e.patience, 1<<26)/4)}
+	offer := reduce.Offer{ID: 1 + e.team.loans.Add(1)%(ic32.NarrowVals-1), Turn: e.team.Turn, Budget: ic32.Loc(leastBudget + min(e.patience, 1<<26)/4)}
 	lent, cost := e.lendBranches(offer)
 	if lent == nil {
 		var more ic32.Loc
@@ -91,11 +97,11 @@ func (e *Engine) lend() {
 	if lent == nil || lent.Parcel == nil && !e.invite(lent) {
 		e.backOff()
 	} else if lent.Parcel != nil {
-		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(lent), loan: lent}
+		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(lent), loan: lent, depth: e.depth + 1, open: lent.Branches()}
 		if e.loans == nil {
 			e.loans = map[uint32]*loan{}
 		}
-		e.loans[offer.ID] = &loan{task: e.team.Start(b), borrower: b, open: 2 * len(lent.Keys)}
+		e.loans[offer.ID] = &loan{task: e.team.Start(b), borrower: b, open: lent.Branches()}
 	}
 	if !e.team.Eager {
 		e.lendAt = e.Effort() + max(e.patience, workPerWord*uint64(min(cost, offer.Budget)))
@@ -103,15 +109,15 @@ func (e *Engine) lend() {
 }
 
 func (e *Engine) lendBranches(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
-	// Branches share dups, so lending them repeats work, which an affine count would
-	// show; and it cannot be taken back, as a call of the host would need.
-	if e.collapser == nil || e.party != nil || e.Program.Affine || e.Program.Effects {
+	// A loan of branches cannot be taken back, as a call of the host would need.
+	if e.collapser == nil || e.party != nil || e.Program.Effects {
 		return nil, 0
 	}
 	// A search's terms grow with its work, and so are cheapest to copy at the start.
-	lent, cost := e.collapser.Lend(offer.ID, offer.Budget+turnBudget-e.overdrawn)
-	e.overdrawn = min(e.overdrawn+cost-min(cost, offer.Budget), turnBudget)
-	return lent, cost
+	if e.Effort() < 6*defaultTurn {
+		offer.Budget = max(offer.Budget, turnBudget)
+	}
+	return e.collapser.Lend(offer.ID, offer.Budget)
 }
 
 func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
@@ -120,7 +126,7 @@ func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	switch {
 	case !offer.InPlace && e.party == nil:
 		offer.MostCopied = offer.Budget
-	case e.party != nil || e.team.InPlace:
+	case e.party != nil || e.team.InPlace || e.depth >= mostDepth:
 	case afterTrial:
 		offer.Budget, offer.MostCopied = max(offer.Budget, turnBudget), turnBudget
 	default:
@@ -195,6 +201,11 @@ func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
 		var work uint64
 		if l.outcomes, ended, work = e.team.Take(l.task); len(l.outcomes) == 0 {
 			switch {
+			case ended && l.borrower.successor != nil:
+				task, successor := l.task, l.borrower.successor
+				l.borrower.successor, *l = nil, *successor
+				e.team.Cancel(task)
+				return e.borrowed(id)
 			case ended:
 				e.refused = l.borrower.failure
 			case e.exceeds(work - min(work, l.charged)):
@@ -210,9 +221,7 @@ func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
 		return outcome, false
 	}
 	l.outcomes, l.charged, e.relied = l.outcomes[1:], l.charged+outcome.Work, true
-	if l.open--; outcome.Result == nil && ic32.KindOf(outcome.Head) == ic32.Sup {
-		l.open += 2
-	} else if l.open == 0 {
+	if l.open += outcome.Branches() - 1; l.open == 0 {
 		if l.charged < e.team.Turn {
 			e.backOff()
 		}

@@ -31,6 +31,7 @@ func (e *Engine) formTeam() {
 	if e.team.Turn == 0 {
 		e.team.Turn = defaultTurn
 	}
+	e.lendAt = e.team.newLending().lendAt
 }
 
 // disband leaves the engine on one thread, with all the memory.
