@@ -124,8 +124,9 @@ func TestEdgeCases(t *testing.T) {
 			}
 			require.NoError(t, err)
 			eachWay(t, func(t *testing.T, w way) {
-				if options.MaxMemory != 0 && (w.between != nil || w.threads) {
-					t.Skip("it takes millions of steps to fill the heap")
+				if options.MaxMemory != 0 {
+					// It takes millions of steps to fill the heap.
+					w.stride, w.turn = 100_000, 10_000
 				}
 				got := w.run(program, options, first)
 				assert.Equal(t, c.Exit, map[ic.Outcome]int{

@@ -28,8 +28,11 @@ type way struct {
 	// ruleByRule ways count the interactions of a definition differently.
 	ruleByRule bool
 	options    func(ic.Options) ic.Options
-	// threads count the interactions of a definition differently from run to run.
-	threads bool
+	// threads count the interactions of a definition differently from run to run. They
+	// share work after each turn of so many interactions.
+	threads int
+	turn    uint64
+	inPlace bool
 	// between, if set, runs after every interaction, or every stride of them.
 	stride  uint64
 	between func(m *ic.Machine, chance *rand.Rand) error
@@ -45,14 +48,12 @@ var (
 		{name: "wide", options: ic.Options.StartWide},
 		{name: "collecting", between: collect},
 		{name: "stepwise and collecting", ruleByRule: true, options: ruleByRule, between: collect},
-		{name: "2 threads", threads: true, options: sharing(2, 1)},
-		{name: "4 threads, collecting", threads: true, options: sharing(4, 2), between: collect, stride: 23},
-		{name: "16 threads, stepwise", threads: true, ruleByRule: true, options: func(options ic.Options) ic.Options {
-			return ruleByRule(options).ShareEagerly(16, 3)
-		}},
-		{name: "2 threads in one heap", threads: true, options: sharingInPlace(2, 1)},
-		{name: "4 threads in one heap, collecting", threads: true, options: sharingInPlace(4, 2), between: collect, stride: 61},
-		{name: "16 threads in one heap", threads: true, options: sharingInPlace(16, 3)},
+		{name: "2 threads", threads: 2, turn: 1},
+		{name: "4 threads, collecting", threads: 4, turn: 2, between: collect, stride: 23},
+		{name: "16 threads, stepwise", threads: 16, turn: 3, ruleByRule: true, options: ruleByRule},
+		{name: "2 threads in one heap", threads: 2, turn: 1, inPlace: true},
+		{name: "4 threads in one heap, collecting", threads: 4, turn: 2, inPlace: true, between: collect, stride: 61},
+		{name: "16 threads in one heap", threads: 16, turn: 3, inPlace: true},
 		{name: "widening", between: func(m *ic.Machine, chance *rand.Rand) error {
 			if chance.IntN(8) == 0 {
 				return m.Widen()
@@ -74,14 +75,6 @@ func ruleByRule(options ic.Options) ic.Options {
 	return options
 }
 
-func sharing(threads int, turn uint64) func(ic.Options) ic.Options {
-	return func(options ic.Options) ic.Options { return options.ShareEagerly(threads, turn) }
-}
-
-func sharingInPlace(threads int, turn uint64) func(ic.Options) ic.Options {
-	return func(options ic.Options) ic.Options { return options.ShareEagerly(threads, turn).InPlace() }
-}
-
 // collect spares long runs most of their collections, which would be quadratic.
 func collect(m *ic.Machine, _ *rand.Rand) error {
 	if work := m.Stats().Work; work < 2000 || work%997 == 0 && work < 200_000 {
@@ -94,6 +87,9 @@ func collect(m *ic.Machine, _ *rand.Rand) error {
 func (w way) run(program *ic.Program, options ic.Options, first int) (o outcome) {
 	if w.options != nil {
 		options = w.options(options)
+	}
+	if w.threads > 0 {
+		options = options.ShareEagerly(w.threads, w.turn, w.inPlace)
 	}
 	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
 	m := program.NewMachine(options)

@@ -2,9 +2,11 @@ package ic_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 
 	"github.com/ic/ic"
 	"github.com/ic/ic/internal/oracle"
+	"github.com/ic/ic/parse"
 )
 
 const spinning = `
@@ -20,6 +23,11 @@ const spinning = `
 @count = λ{0: 0; λn. 1 + @count(n - 1)}
 @sum = λ{0: 1; λ&n. @sum(n - 1) + @sum(n - 1)}
 @bits = λ{0: []; λ&n. &(n){0, 1} <> @bits(n - 1)}
+@tree = λ{0: #T{@count(9)}; λ&n. #B{@tree(n - 1), @tree(n - 1)}}
+@size = λ{#T: λn. n; #B: λl. λr. @size(l) + @size(r)}
+@list = λ{0: []; λ&n. @count(n % 7) <> @list(n - 1)}
+@from = λ{0: &{}; λ&n. &A{@count(20 + n), @from(n - 1)}}
+@drop = λ{λn. &{}}
 @then = λ{[]: λk. k}
 `
 
@@ -33,6 +41,12 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 	}{
 		{name: "fields", main: "#T{@count(300), @count(200), λf. f(@count(100), @count(50))}", want: ic.Normal, shared: true},
 		{name: "operands", main: "@sum(9)", want: ic.Normal, shared: true},
+		{name: "a shared tree", main: "!&t = @tree(5); #P{@size(t), @size(t), t}", want: ic.Normal, shared: true},
+		{name: "a list", main: "@list(200)", want: ic.Normal, shared: true},
+		{name: "a chain of branches", main: "@from(30)", goal: ic.Lines, want: ic.Normal, shared: true},
+		{name: "a shared value begun by dropped work", main: "!&x = @sum(7); #P{@drop(@count(50)) + (x + @spin(0)), x}", want: ic.Normal},
+		{name: "an error in a shared value", main: "!&x = λ{#A: 1}(@count(99)); [@count(50) + x, x + λ{#B: 1}(0)]", want: ic.Failed},
+		{name: "a limit met in a shared value", main: "!&x = @spin(0); [@count(50) + x, x]", want: ic.StepLimit},
 		{name: "branches", main: "@bits(7)", goal: ic.Lines, want: ic.Normal, shared: true},
 		{name: "a tree of branches", main: "@bits(6)", goal: ic.Tree, want: ic.Normal, shared: true},
 		{name: "a discarded operand", main: "λ{λn. &{}}(@count(300)) + @spin(0)", want: ic.Normal},
@@ -50,57 +64,117 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 			options := ic.Options{Goal: c.goal, MaxSteps: 100_000}
 			want := plainly.run(program, options, c.first)
 			require.Equal(t, c.want, want.Outcome, want.Message)
-			for _, threads := range []int{2, 4, 16} {
-				got := way{options: sharing(threads, 5)}.run(program, options, c.first)
-				got.Work = want.Work
-				assert.Equal(t, want, got, "%d threads", threads)
-			}
-			if !c.shared {
-				return
-			}
-			// A run this short may end before another worker is scheduled.
-			assert.Eventually(t, func() bool {
-				m := program.NewMachine(options.ShareEagerly(2, 5))
-				defer m.Close()
-				for range m.Results(context.Background()) {
+			for _, inPlace := range []bool{false, true} {
+				for _, threads := range []int{2, 4, 16} {
+					got := way{threads: threads, turn: 5, inPlace: inPlace}.run(program, options, c.first)
+					got.Work = want.Work
+					assert.Equal(t, want, got, "%d threads, in place: %t", threads, inPlace)
 				}
-				return m.Relied()
-			}, time.Minute, time.Millisecond)
+				if c.shared {
+					requireShared(t, program, options.ShareEagerly(2, 5, inPlace))
+				}
+			}
 		})
 	}
 }
 
-func TestThreadsCountAffineProgramsExactly(t *testing.T) {
-	const tower = "(λf.!&0{a,b} = f; !&0{c,d} = λx.(a (b x)); !&0{e,g} = λy.(c (d y)); λz.(e (g z)) λn.+n %d)"
-	program := compile(t, "towers.ic", fmt.Sprintf("λt.(t "+tower+tower+tower+")", 1, 67108860, 3))
-	want := plainly.run(program, ic.Options{}, 0)
-	require.Equal(t, "λa.(((a 9) 67108868) 11)", want.text())
-	shared := way{options: sharing(4, 3)}
-	assert.Equal(t, want, shared.run(program, ic.Options{MaxSteps: want.Work}, 0))
-	for steps := uint64(1); steps < want.Work; steps++ {
-		got := shared.run(program, ic.Options{MaxSteps: steps}, 0)
-		require.Equal(t, ic.StepLimit, got.Outcome)
-		require.Equal(t, steps, got.Work)
-	}
+// requireShared checks that a run uses some other worker's result. It tries more
+// than once, since a worker may take a loan and then not be scheduled.
+func requireShared(t *testing.T, program *ic.Program, options ic.Options) {
+	require.Eventually(t, func() bool {
+		m := program.NewMachine(options)
+		defer m.Close()
+		for range m.Results(context.Background()) {
+		}
+		return m.Relied()
+	}, time.Minute, time.Millisecond)
+}
 
-	cyclic := compile(t, "cycle.ic", fmt.Sprintf("{"+tower+", !&0{p,q} = (p 1); q}", 1))
-	assert.Equal(t, plainly.run(cyclic, ic.Options{}, 0), shared.run(cyclic, ic.Options{}, 0))
+func TestThreadsCountAffineProgramsExactly(t *testing.T) {
+	const eight = "λf.!&0{a,b} = f; !&0{c,d} = λx.(a (b x)); !&0{e,g} = λy.(c (d y)); λz.(e (g z))"
+	const tower = "(" + eight + " λn.+n %d)"
+	for name, c := range map[string]struct {
+		source  string
+		goal    ic.Goal
+		inPlace bool
+		want    string
+	}{
+		"apart": {source: "λt.(t " + tower + tower + tower + ")", want: "λa.(((a 9) 11) 67108868)"},
+		"sharing dups": {
+			source:  "!&1{p,o} = " + eight + "; !&1{q,r} = o; λt.(t (p λn.+n %d) (q λn.+n %d) (r λn.+n %d))",
+			inPlace: true, want: "λa.(((a 9) 11) 67108868)",
+		},
+		"collapsed": {source: "&1{" + tower + ",&1{" + tower + "," + tower + "}}", goal: ic.Lines, want: "9\n11\n67108868"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			program := compile(t, "towers.ic", fmt.Sprintf(c.source, 1, 3, 67108860))
+			want := plainly.run(program, ic.Options{Goal: c.goal}, 0)
+			require.Equal(t, c.want, want.text())
+			requireShared(t, program, ic.Options{Goal: c.goal}.ShareEagerly(4, 3, c.inPlace))
+			for steps := uint64(1); steps <= want.Work; steps++ {
+				options := ic.Options{Goal: c.goal, MaxSteps: steps}
+				require.Equal(t, plainly.run(program, options, 0), way{threads: 4, turn: 3, inPlace: c.inPlace}.run(program, options, 0))
+			}
+		})
+	}
+}
+
+func TestThreadsMeetACycleInItsTurn(t *testing.T) {
+	const two = "λf.λx.!&0{a,b} = f; (a (b x))"
+	program := compile(t, "cycle.ic", "{++++++++0, ("+two+" "+two+" λn.+n 0)}")
+	want := plainly.run(program, ic.Options{}, 0)
+	require.Equal(t, ic.Cycle, want.Outcome)
+	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want, w.run(program, ic.Options{}, 0)) })
+}
+
+// If the second child ran first, x would be substituted in time to spare the first
+// its sum. So workers must not share these dups.
+func TestThreadsKeepTheOrderOfClashingDups(t *testing.T) {
+	program := compile(t, "stray.ic", "!&0{f,g} = λx.!&0{p,q} = x; &0{(q ++++0), p}; λt.(t (+++++++0 (f 1)) (g λy.0))")
+	require.False(t, program.Scoped())
+	want := plainly.run(program, ic.Options{}, 0)
+	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want, w.run(program, ic.Options{}, 0)) })
+}
+
+func TestScopedProgramsKeepVariablesInScope(t *testing.T) {
+	var scoped, strayed int
+	forSeeds(t, func(chance *rand.Rand) bool {
+		source := oracle.Affine(chance, oracle.AffineOptions{DupsOnly: true, Definitions: chance.IntN(4) == 0})
+		interpreter := reference(t, parse.IC, source)
+		normal, err := interpreter.Normal(oracleFuel)
+		lines, linesErr := interpreter.Lines(firstResults, oracleFuel)
+		if errors.Is(err, oracle.ErrFuel) || errors.Is(linesErr, oracle.ErrFuel) || len(source) > *longest {
+			return false
+		}
+		// With no superposition written, one in the result has come out of a lambda.
+		strays := err != nil || normal.Late || lines.Unscoped || strings.ContainsAny(strings.Join(lines.Lines, ""), "*&") || len(lines.Lines) != 1
+		if compile(t, "random.ic", source).Scoped() {
+			scoped++
+			require.False(t, strays, source)
+		} else if strays {
+			strayed++
+		}
+		return true
+	})
+	t.Logf("%d are scoped, and %d others strayed", scoped, strayed)
+	require.NotZero(t, scoped)
 }
 
 func TestThreadsObeyLimits(t *testing.T) {
 	before := runtime.NumGoroutine()
 	growing := compile(t, "grow.hvm4", "@grow = λn. 1 + @grow(n)\n@main = [@grow(0), @grow(1), @grow(2)]")
-	m := growing.NewMachine(ic.Options{Threads: 4, MaxMemory: 16 << 20})
-	_, err := m.Run(context.Background())
-	assert.Equal(t, ic.MemoryLimit, ic.OutcomeOf(err))
-	m.Close()
+	spins := compile(t, "spin.hvm4", spinning+"@main = [@spin(0), @spin(0)]")
+	for _, inPlace := range []bool{false, true} {
+		options := ic.Options{MaxMemory: 16 << 20}.ShareEagerly(4, 10_000, inPlace)
+		assert.Equal(t, ic.MemoryLimit, plainly.run(growing, options, 0).Outcome)
 
-	m = compile(t, "spin.hvm4", spinning+"@main = [@count(200000), @spin(0)]").NewMachine(ic.Options{Threads: 4})
-	ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
-	defer cancel()
-	_, err = m.Run(ctx)
-	assert.Equal(t, ic.TimeLimit, ic.OutcomeOf(err))
-	m.Close()
+		m := spins.NewMachine(ic.Options{}.ShareEagerly(4, 10_000, inPlace))
+		ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
+		_, err := m.Run(ctx)
+		assert.Equal(t, ic.TimeLimit, ic.OutcomeOf(err))
+		cancel()
+		m.Close()
+	}
 	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= before+1 }, time.Minute, time.Millisecond)
 }
 
@@ -110,23 +184,30 @@ func TestThreadsMatchOneOnRandomPrograms(t *testing.T) {
 	forSeeds(t, func(chance *rand.Rand) bool {
 		often := func() bool { return chance.IntN(4) == 0 }
 		affine := oracle.AffineOptions{Globals: often(), LabelledLambdas: often(), LargeNumbers: often(), Definitions: often()}
+		if chance.IntN(2) == 0 {
+			affine = oracle.AffineOptions{DupsOnly: true, LargeNumbers: affine.LargeNumbers, Definitions: affine.Definitions}
+		}
 		name, source, isAffine := "random.ic", oracle.Affine(chance, affine), !affine.Definitions
-		switch chance.IntN(5) {
+		switch chance.IntN(8) {
 		case 0:
 			name, source, isAffine = "random.hvm4", oracle.AffineHVM4(chance), false
 		case 1:
 			source, _ = oracle.Superposed(chance)
 			isAffine = false
+		case 2:
+			source, isAffine = oracle.Plain(chance), false
+		case 3:
+			name, source, isAffine = "random.hvm4", oracle.PlainHVM4(chance), false
 		}
 		program := compile(t, name, source)
-		options := ic.Options{Goal: []ic.Goal{ic.NormalForm, ic.Lines, ic.Tree}[chance.IntN(3)], MaxSteps: oracleFuel, MaxMemory: 64 << 20}
+		options := ic.Options{Goal: []ic.Goal{ic.NormalForm, ic.NormalForm, ic.Lines, ic.Tree}[chance.IntN(4)], MaxSteps: oracleFuel, MaxMemory: 64 << 20}
 		want := plainly.run(program, options, 0)
 		require.NotEqual(t, ic.MemoryLimit, want.Outcome, "the steps must bound the run: %s", source)
 		if want.Outcome == ic.StepLimit || len(source) > *longest {
 			return false
 		}
 		options.MaxSteps = generousSteps
-		w := way{options: sharing(2<<chance.IntN(4), 1+chance.Uint64N(4))}
+		w := way{threads: 2 << chance.IntN(4), turn: 1 + chance.Uint64N(4), inPlace: chance.IntN(2) == 0}
 		if often() {
 			w.between, w.stride = collect, 1+chance.Uint64N(40)
 		}
@@ -153,6 +234,9 @@ func TestThreadsNearLimits(t *testing.T) {
 		"borrowed work spends the fuel": {
 			"@main = &A{&B{@e(100000),&D{@e(20000),7}},&C{@e(20000),&{}}}",
 			ic.Options{Goal: ic.Lines, MaxSteps: 125_000},
+		},
+		"dropped work fills the shared heap": {
+			"@g = λn. 1 + @g(n) @main = !&x = @s(9); #P{@e(3000000) + @g(x), x}", ic.Options{MaxMemory: 8 << 20},
 		},
 		"a weak head form": {
 			"@main = !&x = @s(100000); λ{0: #P{x}; λn.n}(@s(200000) + x)", ic.Options{Goal: ic.WeakHead},

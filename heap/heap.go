@@ -169,6 +169,23 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	return nil
 }
 
+// Shed gives back the memory that the live terms do not need, if the heap is large
+// and most of it is new. After an error the terms are intact.
+func (h *Heap[W]) Shed(roots Roots[W, W]) error {
+	if int(h.Next)*WordBytes[W]() < hugePage || h.Next < 4*h.survivors {
+		return nil
+	}
+	if err := h.Collect(roots); err != nil {
+		return err
+	}
+	h.faults.reset()
+	h.spare.release()
+	h.space.resize(int(h.Next), int(h.Next))
+	h.stack.resize(int(h.Top), int(h.Top))
+	h.Words, h.Stack, h.Limit, h.StackLimit = h.space.words, h.stack.words, 0, 0
+	return nil
+}
+
 // collector is nil if the system refuses the spare space.
 func (h *Heap[W]) collector() *Collector[W, W] {
 	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {

@@ -31,6 +31,12 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 	if parcel.Busy || parcel.SplitDups != 0 || parcel.Orphans != 0 {
 		return nil, size, parcel.Busy
 	}
+	// A frozen lambda's variable must not need its cell, which is about to hold a tie's index.
+	for i, word := range parcel.Words {
+		if t := word &^ subBit; ic32.KindOf(t) == ic32.Var && ic32.IsSub(parcel.Words[ic32.Val(t)-r.Static]) {
+			parcel.Words[i] = word | ic32.Make[uint64](ic32.Atom, 0)
+		}
+	}
 	var ties []W
 	copies := parcel.Words
 	for _, node := range originals {

@@ -23,6 +23,9 @@ func (r *Reducer[W]) MakeRoom() Status {
 // CollectNow collects, whether or not the heap is full.
 func (r *Reducer[W]) CollectNow() error { return r.Collect(r.roots) }
 
+// Rest frees memory that a reducer with nothing to do is holding.
+func (r *Reducer[W]) Rest() error { return r.Shed(r.roots) }
+
 // Widen moves a run to a wide heap, and closes the narrow one.
 func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
 	wide := NewWide(narrow.Program, narrow.Settings)

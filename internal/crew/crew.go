@@ -50,7 +50,7 @@ const (
 	tasksEach = 128
 )
 
-// Crew is safe for concurrent use, but only the owner may call Check, Help and Close.
+// Crew is safe for concurrent use, but only the owner may call Check, Help, Assist and Close.
 type Crew[Item any] struct {
 	size     int
 	maxBytes int64
@@ -142,6 +142,15 @@ func (c *Crew[Item]) Help(awaited *Task[Item]) {
 	c.updateHunger()
 	c.forOne.Wait()
 	c.ownerParked = false
+}
+
+// Assist runs a turn of some task that no worker has taken, if there is one.
+func (c *Crew[Item]) Assist() {
+	c.mutex.Lock()
+	defer c.unlock()
+	if task := c.pick(nil); task != nil {
+		c.runTurn(task)
+	}
 }
 
 // PeakBytes is the most memory that the tasks other than the root held together.

@@ -107,6 +107,10 @@ func (b *borrower) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 	if l := e.awaited; l != nil && l.open > 0 && l.open == b.open && len(e.loans) == 1 {
 		b.successor, e.loans, e.awaited, state = l, nil, nil, Ended
 	}
+	if e.awaited != nil && e.collapser == nil {
+		// A chain of borrowers may be waiting, each with the garbage of its own part.
+		err = e.Rest()
+	}
 	report.Items, report.ItemBytes, b.found, b.foundBytes = b.found, b.foundBytes, nil, 0
 	report.Work, report.Bytes, report.Ended = e.Work(), e.Bytes(), err != nil || state >= Found
 	if e.awaited != nil {

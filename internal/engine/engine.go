@@ -70,6 +70,7 @@ type reducer interface {
 	Peak() (words, bytes int64)
 	SetMaxBytes(int64)
 	CollectNow() error
+	Rest() error
 	Bytes() int64
 	Lend(reduce.Offer) (*reduce.Loan, ic32.Loc)
 	Open(workers int, chunk ic32.Loc) error

@@ -42,9 +42,13 @@ func (e *Engine) hasGuests() bool { return e.party != nil && e.party.owner == e 
 // what one gives, and whether the run will go on long enough for that.
 func (e *Engine) mayInvite() bool {
 	p := e.Program
-	// An affine count must be exact, and a collapse may drop an errand but keep its dups.
-	if p.Effects || e.exceeds(e.team.Turn) || p.Affine && e.config.StopAtBranch || !p.Affine && e.config.Stepwise {
-		return false
+	switch {
+	case e.awaited != nil, e.exceeds(e.team.Turn):
+		return false // guests would be recalled at once
+	case p.Effects, !p.Affine && e.config.Stepwise:
+		return false // a host call reads cells without a claim, and a step may add code
+	case p.Affine && e.config.StopAtBranch:
+		return false // a collapse may drop an errand but keep its dups, and so miscount
 	}
 	// Finding out takes about as long as this much work.
 	const workPerNode = 32

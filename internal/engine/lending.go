@@ -14,7 +14,8 @@ import (
 type Pace struct {
 	// Turn is how many interactions a worker makes between looks at the others.
 	Turn uint64
-	// Eager lends whatever can be lent, however little it is worth.
+	// Eager lends whatever can be lent, however little it is worth, and sees that
+	// it runs even if no other worker wakes in time.
 	Eager bool
 	// InPlace copies no term that it can lend in place.
 	InPlace bool
@@ -77,7 +78,7 @@ const (
 	// turnBudget is how many words a term may grow to in one turn.
 	turnBudget = 8 * defaultTurn
 	// mostDepth is how deep borrowers nest before their terms stay in place.
-	mostDepth = 16
+	mostDepth = 64
 )
 
 // lend hands out some work, if it finds any.

@@ -56,6 +56,8 @@ func (e *Engine) runShared(fuel uint64) (State, error) {
 	state, err := e.turn(fuel)
 	if e.awaited != nil {
 		e.team.Help(e.awaited.task)
+	} else if e.team.Eager && state <= Yielded {
+		e.team.Assist()
 	}
 	if errors.Is(err, heap.ErrFull) {
 		// The others may be holding the memory that one thread would have had.

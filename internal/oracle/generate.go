@@ -13,6 +13,7 @@ type AffineOptions struct {
 	LabelledLambdas bool
 	LargeLabels     bool // up to 2^24 − 1
 	LargeNumbers    bool // near 2^26 and 2^32
+	DupsOnly        bool // no superpositions or erasures
 	Definitions     bool // recursive ones too
 }
 
@@ -85,7 +86,7 @@ func plain(r *rand.Rand) *grower {
 }
 
 func affine(g *grower) string {
-	g.impure = true
+	g.impure = !g.DupsOnly
 	g.grow()
 	for _, root := range g.roots() {
 		g.makeAffine(root)
