@@ -161,3 +161,10 @@ func TestHeldReferenceLeavesAnotherSwitchStuck(t *testing.T) {
 		assert.Equal(t, "λa.?a{0:?(@down 1){0:(@down 2);+:@down;};+:λb.b;}", got.text())
 	})
 }
+
+// While the dup's value is walked, its first part substitutes x, and its second
+// has compiled code ask for the dup.
+func TestFloatingDupThatIsFreedWhileItIsWalked(t *testing.T) {
+	program := compile(t, "freed.ic", "@g = λn.?n{0:1;+:λp.p;} !{a,b} = (x {(λx.1 λk.7), (@g b)}); a")
+	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "7", w.run(program, ic.Options{}, 0).text()) })
+}

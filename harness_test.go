@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ic/ic"
 )
@@ -94,12 +95,15 @@ func (w way) run(program *ic.Program, options ic.Options, first int) (o outcome)
 	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
 	m := program.NewMachine(options)
 	defer m.Close()
+	// A run that hangs ends with the wrong outcome, and so names its program.
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
 	count, chance := uint64(ic.NoStepLimit), rand.New(rand.NewPCG(1, uint64(first)))
 	if w.between != nil {
 		count = max(w.stride, 1)
 	}
 	for results := 0; first == 0 || results < first; {
-		state, err := m.Step(context.Background(), count)
+		state, err := m.Step(ctx, count)
 		if err == nil && state == ic.Paused && w.between != nil {
 			err = w.between(m, chance)
 		}

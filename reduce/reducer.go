@@ -278,7 +278,7 @@ func (r *Reducer[W]) settle() Status {
 	case t == ic32.Hole[W]():
 		return r.Fail(ErrCycle)
 	case kind == ic32.Tmp && r.blocked(t):
-		return r.unwind(t, r.Words[ic32.Val(t)+1])
+		return r.unwind(t, r.blockerOf(t))
 	case kind == ic32.Tmp && r.Awaited() != 0:
 		return Waiting
 	case kind == ic32.Tmp:

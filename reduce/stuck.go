@@ -16,7 +16,8 @@ const (
 
 // A stuck term that may be entered again is kept in a wrapper, so that entering
 // takes one step instead of a walk down its spine. The wrapper's blocker is the
-// variable that the term is stuck on, or the hole if it is rigid.
+// variable that the term is stuck on, the floating dup's wrapper that is being
+// walked, or the hole if it is rigid.
 
 func (r *Reducer[W]) wrap(t, blocker W) W {
 	if ic32.KindOf(t) == ic32.Tmp {
@@ -46,7 +47,25 @@ func (r *Reducer[W]) blocked(wrapper W) bool {
 		// A dup that was left floating may be able to copy by now.
 		return !r.CopyStuck || !ic32.IsDup(r.Words[ic32.Val(wrapper)])
 	}
+	return r.blocks(blocker)
+}
+
+// blocks reports whether a term that waited for blocker must still wait.
+func (r *Reducer[W]) blocks(blocker W) bool {
+	if ic32.KindOf(blocker) == ic32.Tmp {
+		return blocker == r.open
+	}
 	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.load(ic32.Val(blocker))) && !r.Orphans
+}
+
+// blockerOf is what those wait for who need the term of a blocked wrapper. Once the
+// open one has its variable, that is only the end of the walk.
+func (r *Reducer[W]) blockerOf(wrapper W) W {
+	blocker := r.Words[ic32.Val(wrapper)+1]
+	if wrapper == r.open && blocker != ic32.Hole[W]() && !r.blocks(blocker) {
+		return wrapper
+	}
+	return blocker
 }
 
 // unwind puts a stuck term back in the frames above it, which are stuck in turn.
