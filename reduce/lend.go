@@ -48,8 +48,13 @@ type Offer struct {
 // Lend looks for the outermost term that is due after the one in hand, and can
 // be lent as offered. It returns the words that it read.
 func (r *Reducer[W]) Lend(offer Offer) (loan *Loan, cost ic32.Loc) {
+	// A rule may take the value of a floating dup while it is walked, and want less of
+	// its parts than a borrower would do.
+	if r.Low() || ic32.KindOf(r.open) == ic32.Tmp {
+		return nil, 0
+	}
 	s := search[W]{Reducer: r, Offer: offer}
-	if !r.Low() && !s.tryChildren() && r.wide != nil {
+	if !s.tryChildren() && r.wide != nil {
 		if s.tryOperands(); s.loan != nil {
 			s.loan.Operand = true
 		}
