@@ -37,8 +37,6 @@ type Collapser struct {
 	Report func(Outcome)
 	// Yield makes Next return once the branch in hand is finished.
 	Yield bool
-	// Waited says that some branch has been stuck on a variable.
-	Waited bool
 
 	reported uint64 // the work up to the last Report
 	r        *reduce.Reducer[uint64]
@@ -112,7 +110,7 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		parent, child := r.Parent()
 		r.Ascend()
 		c.phase = idle
-		if c.Report != nil && !c.Waited && !c.report(t) {
+		if c.Report != nil && !r.Strayed() && !c.report(t) {
 			return 0, false, reduce.Failed
 		}
 		switch kind := ic32.KindOf(t); {

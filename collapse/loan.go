@@ -34,7 +34,7 @@ func isLoan(t uint64) bool { return ic32.Head(t) == loanHead }
 // branch in hand. It reads about budget words at most, and returns how many.
 func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic32.Loc) {
 	r := c.r
-	if c.Waited || r.Low() {
+	if r.Strayed() || r.Low() {
 		return nil, 0
 	}
 	roots, rootKeys, cost := c.laterHalves(budget)

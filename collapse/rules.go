@@ -76,7 +76,7 @@ func (c *Collapser) enter(focus *uint64) bool {
 		*focus = r.Words[ic32.Val(t)+1]
 	case r.Stuck == reduce.Flexible:
 		if !c.waiting {
-			c.Waited, c.waiting, c.sinceWaiting = true, true, c.progress()
+			c.waiting, c.sinceWaiting = true, c.progress()
 		}
 		c.phase = ascending
 	case kind == ic32.Sup, r.Children(t) == 0:

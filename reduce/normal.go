@@ -12,11 +12,20 @@ type normalizing struct {
 	// workAtVariable when it first did. Any later rule may have substituted it.
 	sawVariable    bool
 	workAtVariable uint64
+	// repeating says that this pass is not the first, and workAtRepeat when the second began.
+	repeating    bool
+	workAtRepeat uint64
+	// metUnfrozen says that a variable was read before its lambda was frozen.
+	metUnfrozen bool
 }
+
+// Strayed reports whether some variable has been read outside its lambda's scope,
+// before it was substituted. From then on the order of work matters.
+func (r *Reducer[W]) Strayed() bool { return r.metUnfrozen || r.repeating && r.Work() > r.workAtRepeat }
 
 // Aim makes a child of parent the term to normalise, and empties the path.
 func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {
-	r.goal, r.goalChild, r.inPass = parent, child, false
+	r.goal, r.goalChild, r.inPass, r.repeating = parent, child, false, false
 	r.floating, r.visited = r.floating[:0], 0
 	r.floor, r.Top, r.tail = 0, 0, tail{lookedAt: r.Work()}
 }
@@ -63,7 +72,8 @@ func (r *Reducer[W]) Normalize() Status {
 // nextRoot starts on the next floating dup or the next pass, if there is any.
 func (r *Reducer[W]) nextRoot() bool {
 	r.open = ic32.Make[W](ic32.Era, 0)
-	if r.visited < len(r.floating) {
+	// Those of a loan are the lender's, to walk when its own pass is over.
+	if r.visited < len(r.floating) && !r.Unseen {
 		r.open = r.floating[r.visited]
 		r.visited++
 		r.Descend(r.open, 0)
@@ -71,6 +81,9 @@ func (r *Reducer[W]) nextRoot() bool {
 	}
 	if r.inPass && (!r.sawVariable || r.workAtVariable == r.Work()) {
 		return false
+	}
+	if r.inPass && !r.repeating {
+		r.repeating, r.workAtRepeat = true, r.Work()
 	}
 	r.floating, r.visited = r.floating[:0], 0
 	r.inPass, r.pass, r.sawVariable = true, r.pass%(ic32.NarrowVals-1)+1, false

@@ -57,7 +57,7 @@ type Settings struct {
 	Built func(template *compile.Template, base ic32.Loc)
 	// Collected, if set, hears where the nodes went after each collection.
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
-	// Unseen makes a call of a host function fail, for work that may be dropped.
+	// Unseen is for work ahead of its turn, which may be dropped. A call of a host function fails.
 	Unseen bool
 	// Stepwise says that the code is stepwise.
 	Stepwise bool

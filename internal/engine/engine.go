@@ -60,6 +60,7 @@ type reducer interface {
 	Grant(fuel, mostWork uint64)
 	Work() uint64
 	Effort() uint64
+	Strayed() bool
 	CodeSize() int
 	Whnf() reduce.Status
 	Normalize() reduce.Status

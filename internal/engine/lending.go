@@ -207,10 +207,11 @@ func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
 				l.borrower.successor, *l = nil, *successor
 				e.team.Cancel(task)
 				return e.borrowed(id)
-			case ended:
-				e.refused = l.borrower.failure
 			case e.exceeds(work - min(work, l.charged)):
 				e.refused = errAlone
+			case ended:
+				e.Wide.Charge(work - min(work, l.charged))
+				l.charged, e.refused = work, l.borrower.failure
 			default:
 				e.awaited = l
 			}

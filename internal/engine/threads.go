@@ -103,10 +103,10 @@ func (e *Engine) lendsBranches() bool {
 // strayed reports whether dups whose labels clash have taken a variable out of its
 // lambda's scope, so that copying a term may have parted the two.
 func (e *Engine) strayed(state State) bool {
-	if e.collapser != nil {
-		return e.collapser.Waited && (e.relied || e.collapser.Report != nil || len(e.loans) > 0)
+	if e.config.Unseen || e.collapser != nil {
+		return (e.config.Unseen || e.relied || len(e.loans) > 0) && e.Strayed()
 	}
-	if state != Found || !e.relied || e.config.Unseen || e.Program.Sharing.Strategy == compile.Closures {
+	if state != Found || !e.relied || e.Program.Sharing.Strategy == compile.Closures {
 		return false
 	}
 	return e.CollectNow() != nil || e.Narrow != nil && e.Narrow.Unbound > 0 || e.Wide != nil && e.Wide.Unbound > 0
