@@ -55,8 +55,9 @@ func (x *extended) compare(frame, t uint64) Status {
 	case x.isMatch(t):
 		x.head = opened(t)
 		return running
-	// A superposition on the right may have left the first operand behind a dup.
-	case frame&swappedBit == 0, ic32.IsDup(other):
+	// A superposition on the right may have left the first operand behind a dup, and
+	// the collector may have put a stuck copy's wrapper in the dup's place.
+	case frame&swappedBit == 0, ic32.IsDup(other), ic32.KindOf(other) == ic32.Tmp:
 		return x.swap(frame, t)
 	case !x.Spend():
 		return Paused
