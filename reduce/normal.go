@@ -46,7 +46,8 @@ func (r *Reducer[W]) Normalize() Status {
 		if r.Stuck == Flexible && !r.sawVariable {
 			r.sawVariable, r.workAtVariable = true, r.Work()
 		}
-		if cells.Has(kind) {
+		// A loan's floating dups are the lender's, to walk when its own pass is over.
+		if cells.Has(kind) && !r.Unseen {
 			if r.Shared() {
 				return Stalled // floating dups are marked and walked without a claim
 			}
@@ -72,8 +73,7 @@ func (r *Reducer[W]) Normalize() Status {
 // nextRoot starts on the next floating dup or the next pass, if there is any.
 func (r *Reducer[W]) nextRoot() bool {
 	r.open = ic32.Make[W](ic32.Era, 0)
-	// Those of a loan are the lender's, to walk when its own pass is over.
-	if r.visited < len(r.floating) && !r.Unseen {
+	if r.visited < len(r.floating) {
 		r.open = r.floating[r.visited]
 		r.visited++
 		r.Descend(r.open, 0)
