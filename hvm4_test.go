@@ -78,3 +78,12 @@ func TestCopiesOfAStuckTermAreEqual(t *testing.T) {
 	program := compile(t, "stuck.hvm4", "@main = (3(1)) === &A{(3(1)), (3(1))}")
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "1\n1", w.run(program, ic.Options{Goal: ic.Lines}, 0).text()) })
 }
+
+func TestGuardedUseFallsBackOnlyForNames(t *testing.T) {
+	for argument, want := range map[string]string{
+		"3 % v": "λa.(3 % a)", "v": "λa.f(a)", "v(1)": "λa.f(a(1))", "λ{0: 1}(v)": "λa.f(λ{0:1}(a))",
+	} {
+		program := compile(t, "guard.hvm4", "@main = λv. (^f ~> λ{λx. x})("+argument+")")
+		assert.Equal(t, want, plainly.run(program, ic.Options{Goal: ic.Lines}, 0).text())
+	}
+}

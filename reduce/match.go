@@ -103,7 +103,7 @@ func (x *extended) applyGuarded(frame, t uint64) Status {
 		return x.give(applyBoth(t, other))
 	case first:
 		return x.give(dry(red(name, t), other))
-	case x.isUse(other) && (values.Has(kind) || kind == ic32.Var):
+	case x.isUse(other) && !inert.Has(kind) && !x.isNeutralApplication(t):
 		return x.give(applyBoth(x.Words[ic32.Val(other)], t))
 	case kind != ic32.Num && !constructors.Has(kind):
 		return x.give(dry(name, t))
