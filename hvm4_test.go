@@ -76,7 +76,9 @@ func TestIncludesAreRelativeAndReadOnce(t *testing.T) {
 
 func TestCopiesOfAStuckTermAreEqual(t *testing.T) {
 	program := compile(t, "stuck.hvm4", "@main = (3(1)) === &A{(3(1)), (3(1))}")
-	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "1\n1", w.run(program, ic.Options{Goal: ic.Lines}, 0).text()) })
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "1\n1", w.run(program, ic.Options{Goal: ic.Lines}, 0).text())
+	})
 }
 
 func TestGuardedUseFallsBackOnlyForNames(t *testing.T) {

@@ -136,6 +136,20 @@ func TestThreadsKeepTheOrderOfClashingDups(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want, w.run(program, ic.Options{}, 0)) })
 }
 
+// The second child gives x a function that discards @loop. A borrower would give it
+// only to a copy of x.
+func TestThreadsNoticeAVariablePartedFromItsLambda(t *testing.T) {
+	program := compile(t, "parted.ic", `
+		@loop = @loop
+		!&0{f,g} = λx.!&0{p,q} = x; &0{q,p};
+		!&1{r,s} = (f 1);
+		!&2{m,n} = ++++++++0;
+		λt.(t r m (g λy.0) (s @loop) n)`)
+	for _, w := range ways {
+		assert.Equal(t, "λa.(((((a λb.0) 8) 1) 0) 8)", w.run(program, ic.Options{Stepwise: true}, 0).text(), w.name)
+	}
+}
+
 func TestScopedProgramsKeepVariablesInScope(t *testing.T) {
 	var scoped, strayed int
 	forSeeds(t, func(chance *rand.Rand) bool {

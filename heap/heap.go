@@ -37,8 +37,6 @@ type Heap[W ic32.Word] struct {
 	Top, StackLimit, StackSlack ic32.Loc
 	// MaxBytes bounds all memory together; 0 is half of what the host allows.
 	MaxBytes int64
-	// Unbound is how many variables the last collection found without their lambda.
-	Unbound int
 	// Shapes gives the collector the sizes of nodes.
 	Shapes []ic32.Shape
 
@@ -158,7 +156,6 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 		return ErrFull
 	}
 	roots(collector)
-	h.Unbound = collector.orphans
 	h.notePeak(collector.next)
 	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
 	h.planCollection(collector.next, h.Next)

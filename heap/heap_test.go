@@ -65,7 +65,6 @@ func TestAVariableDoesNotKeepItsLambda(t *testing.T) {
 	h := newRooted(t)
 	h.root = h.node(ic32.Suc, variableOf(h.node(ic32.Lam, h.node(ic32.App, number(1), number(2)))))
 	require.NoError(t, h.Collect(h.keep))
-	assert.Equal(t, 1, h.Unbound)
 	assert.EqualValues(t, 1+1+1, h.Next, "word 0, the successor and an empty cell")
 }
 

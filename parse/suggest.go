@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/ic/ic/internal/spelling"
 )
 
 // suggestionWork bounds the steps spent on one suggestion.
@@ -24,38 +26,13 @@ func newSuggester(target string) *suggester {
 
 func (s *suggester) consider(sigil, name string) {
 	gap := max(len(name)-len(s.target), len(s.target)-len(name))
-	if name == "" || max(len(name), len(s.target)) > clipWidth || gap >= s.distance || s.workLeft <= 0 {
+	if name == "" || max(len(name), len(s.target)) > spelling.Longest || gap >= s.distance || s.workLeft <= 0 {
 		return
 	}
 	s.workLeft -= len(name) * len(s.target)
-	if distance := editDistance(s.target, name); distance < s.distance {
+	if distance := spelling.Distance(s.target, name); distance < s.distance {
 		s.distance, s.hint = distance, "did you mean "+sigil+name+"?"
 	}
-}
-
-// editDistance counts the insertions, deletions, replacements and swaps of
-// neighbours that turn a into b. Neither is longer than clipWidth.
-func editDistance(a, b string) int {
-	var rows [3][clipWidth + 1]uint8
-	older, old, row := &rows[0], &rows[1], &rows[2]
-	for j := range len(b) + 1 {
-		row[j] = uint8(j)
-	}
-	for i := range len(a) {
-		older, old, row = old, row, older
-		row[0] = uint8(i + 1)
-		for j := range len(b) {
-			best := old[j]
-			if a[i] != b[j] {
-				best = min(best, old[j+1], row[j]) + 1
-			}
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				best = min(best, older[j-1]+1)
-			}
-			row[j+1] = best
-		}
-	}
-	return int(row[len(b)])
 }
 
 func (s *suggester) considerDefinitions(defs []Def) {

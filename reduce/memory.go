@@ -44,6 +44,7 @@ func keepRoots[From, To ic32.Word](c *heap.Collector[From, To], from *Reducer[Fr
 	c.KeepAll(to.Stack[:from.Top], from.Stack[:from.Top])
 	c.KeepAll(to.Held, from.Held)
 	c.KeepAll(to.floating, from.floating)
+	judgeSuspects(c, &to.straying)
 	c.Finish()
 	for id, loc := range from.loans {
 		if loc, needed := c.Moved(loc); needed {

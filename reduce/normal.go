@@ -15,13 +15,7 @@ type normalizing struct {
 	// repeating says that this pass is not the first, and workAtRepeat when the second began.
 	repeating    bool
 	workAtRepeat uint64
-	// metUnfrozen says that a variable was read before its lambda was frozen.
-	metUnfrozen bool
 }
-
-// Strayed reports whether some variable has been read outside its lambda's scope,
-// before it was substituted. From then on the order of work matters.
-func (r *Reducer[W]) Strayed() bool { return r.metUnfrozen || r.repeating && r.Work() > r.workAtRepeat }
 
 // Aim makes a child of parent the term to normalise, and empties the path.
 func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {

@@ -115,6 +115,7 @@ type progress struct {
 	// asOperand leaves the word in focus as a rule would want it, not ready to read back.
 	asOperand bool
 	normalizing
+	straying
 	tail tail
 }
 

@@ -70,7 +70,9 @@ func (r *Reducer[W]) blockerOf(wrapper W) W {
 
 // unwind puts a stuck term back in the frames above it, which are stuck in turn.
 func (r *Reducer[W]) unwind(t, blocker W) Status {
-	r.metUnfrozen = r.metUnfrozen || r.Freeze && blocker != ic32.Hole[W]()
+	if ic32.KindOf(blocker) == ic32.Var {
+		r.noteStuckOn(blocker)
+	}
 	for {
 		frame := r.Stack[r.Top-1]
 		if frame == ic32.Hole[W]() {

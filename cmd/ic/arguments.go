@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic/internal/spelling"
 )
 
 const (
@@ -119,25 +121,7 @@ func checkSpelling(root *cli.Command, word string) error {
 // closest finds the name that word most likely misspells.
 func closest(word string, names []string) (name string, found bool) {
 	name = slices.MinFunc(names, func(a, b string) int {
-		return cmp.Compare(editDistance(word, a), editDistance(word, b))
+		return cmp.Compare(spelling.Distance(word, a), spelling.Distance(word, b))
 	})
-	return name, editDistance(word, name) <= min(2, len(word)-1)
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return name, spelling.Distance(word, name) <= min(2, len(word)-1)
 }

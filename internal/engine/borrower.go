@@ -57,7 +57,7 @@ func (b *borrower) start(maxBytes int64) (err error) {
 		b.engine = newEngine(b.program, b.config)
 	}
 	e := b.engine
-	e.config, e.lending, e.MaxWork = b.config, b.team.newLending(), math.MaxUint64
+	e.config, e.lending, e.MaxWork = b.config, newLending(b.team), math.MaxUint64
 	e.depth = b.depth
 	e.rewind()
 	e.SetMaxBytes(maxBytes)

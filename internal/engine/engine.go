@@ -61,6 +61,8 @@ type reducer interface {
 	Work() uint64
 	Effort() uint64
 	Strayed() bool
+	Watch()
+	HasSuspects() bool
 	CodeSize() int
 	Whnf() reduce.Status
 	Normalize() reduce.Status
@@ -154,7 +156,7 @@ func (e *Engine) Restart() {
 	e.dismiss()
 	e.endLoans()
 	e.rewind()
-	e.lending, e.alone, e.results, e.logs = lending{team: e.team}, false, replay{}, replay{}
+	e.lending, e.alone, e.results, e.logs = newLending(e.team), false, replay{}, replay{}
 }
 
 func (e *Engine) rewind() {
@@ -230,7 +232,7 @@ func (e *Engine) Run(fuel uint64) (state State, err error) {
 // advance is Run for this engine alone.
 func (e *Engine) advance(fuel uint64) (State, error) {
 	state, err := e.reduce(fuel)
-	if e.strayed(state) {
+	if e.strayed(state, err) {
 		return Yielded, errAlone
 	}
 	if state == Found && e.ended {

@@ -50,9 +50,7 @@ func (e *Engine) mayInvite() bool {
 	case p.Affine && e.config.StopAtBranch:
 		return false // a collapse may drop an errand but keep its dups, and so miscount
 	}
-	// Finding out takes about as long as this much work.
-	const workPerNode = 32
-	return e.party != nil || (e.team.Eager || e.Work() > workPerNode*uint64(len(p.Tree.Nodes))) && p.Scoped()
+	return e.party != nil || e.scoped()
 }
 
 // invite starts a guest on a loan in place, if there is room for one.
@@ -64,7 +62,7 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: loan.Small && e.Effort() >= e.trialAt}, true
 	}
 	g := newEngine(e.Program, e.borrowerConfig(loan))
-	g.started, g.lending = true, e.team.newLending()
+	g.started, g.lending = true, newLending(e.team)
 	g.party = e.party
 	var err error
 	if e.Wide != nil {

@@ -34,15 +34,6 @@ type team struct {
 	spareBytes int64
 }
 
-// loan is an engine's record of work that it has lent.
-type loan struct {
-	task     *crew.Task[collapse.Outcome]
-	borrower *borrower
-	outcomes []collapse.Outcome // taken, and not yet used
-	open     int                // branches, if it is a loan of branches
-	charged  uint64             // the work of those used
-}
-
 // lending is the part of an engine that works with others.
 type lending struct {
 	team    *team  // nil on one thread
@@ -55,14 +46,20 @@ type lending struct {
 	// trialAt is the same for putting a party on trial, which afterTrial says that the last was.
 	trialAt    uint64
 	afterTrial bool
-	depth      int   // how many borrowers its results must pass through
-	relied     bool  // on some other engine's result
-	refused    error // why the awaited branch will never come
+	judgeAt    uint64 // the effort at which to collect, if only that can tell whether it has strayed
+	depth      int    // how many borrowers its results must pass through
+	relied     bool   // on some other engine's result
+	refused    error  // why the awaited branch will never come
 }
 
 // newLending is for an engine that is starting. It does a little work before it
 // lends, to see what shape its term has.
-func (t *team) newLending() lending { return lending{team: t, lendAt: t.Turn / 4} }
+func newLending(t *team) lending {
+	if t == nil {
+		return lending{}
+	}
+	return lending{team: t, lendAt: t.Turn / 4}
+}
 
 // errAlone says that only one thread can tell what the run comes to.
 var errAlone = errors.New("the run must start again on one thread")
@@ -88,7 +85,8 @@ func (e *Engine) lend() {
 			e.endLoan(id)
 		}
 	}
-	offer := reduce.Offer{ID: 1 + e.team.loans.Add(1)%(ic32.NarrowVals-1), Turn: e.team.Turn, Budget: ic32.Loc(leastBudget + min(e.patience, 1<<26)/4)}
+	id, budget := 1+e.team.loans.Add(1)%(ic32.NarrowVals-1), ic32.Loc(leastBudget+min(e.patience, 1<<26)/4)
+	offer := reduce.Offer{ID: id, Turn: e.team.Turn, Budget: budget}
 	lent, cost := e.lendBranches(offer)
 	if lent == nil {
 		var more ic32.Loc
@@ -98,14 +96,10 @@ func (e *Engine) lend() {
 	if lent == nil || lent.Parcel == nil && !e.invite(lent) {
 		e.backOff()
 	} else if lent.Parcel != nil {
-		b := &borrower{team: e.team, program: e.Program, config: e.borrowerConfig(lent), loan: lent, depth: e.depth + 1, open: lent.Branches()}
-		if e.loans == nil {
-			e.loans = map[uint32]*loan{}
-		}
-		e.loans[offer.ID] = &loan{task: e.team.Start(b), borrower: b, open: lent.Branches()}
+		e.startLoan(id, lent)
 	}
 	if !e.team.Eager {
-		e.lendAt = e.Effort() + max(e.patience, workPerWord*uint64(min(cost, offer.Budget)))
+		e.lendAt = e.Effort() + max(e.patience, workPerWord*uint64(min(cost, budget)))
 	}
 }
 
@@ -128,6 +122,7 @@ func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	case !offer.InPlace && e.party == nil:
 		offer.MostCopied = offer.Budget
 	case e.party != nil || e.team.InPlace || e.depth >= mostDepth:
+		offer.MostCopied = 0
 	case afterTrial:
 		offer.Budget, offer.MostCopied = max(offer.Budget, turnBudget), turnBudget
 	default:
@@ -150,87 +145,3 @@ func (e *Engine) judge(paid bool) {
 		e.backOff()
 	}
 }
-
-func (e *Engine) endLoan(id uint32) {
-	e.team.Cancel(e.loans[id].task)
-	e.Forgive(id)
-	delete(e.loans, id)
-}
-
-func (e *Engine) endLoans() {
-	for id := range e.loans {
-		e.endLoan(id)
-	}
-}
-
-// exceeds reports whether more work would take the run past its limit.
-func (e *Engine) exceeds(more uint64) bool { return more > e.MaxWork-min(e.Work(), e.MaxWork) }
-
-// collect deals with a reducer that is waiting for a loan. If the loan has not
-// come to anything yet, awaited is set.
-func (e *Engine) collect() error {
-	id := e.Awaited()
-	if id == 0 {
-		return e.refused
-	}
-	l := e.loans[id]
-	outcomes, ended, work := e.team.Take(l.task)
-	switch {
-	case e.exceeds(work):
-	case len(outcomes) > 0 && e.Settle(outcomes[0].Result, work):
-		e.relied = true
-		e.judge(work >= e.team.Turn)
-		e.endLoan(id)
-		return nil
-	case !ended && !e.Overtaken():
-		e.awaited = l
-		return nil
-	}
-	// Whatever stopped the borrower, one thread will meet it in its turn.
-	if e.backOff(); !e.team.Eager || e.exceeds(work) {
-		e.lendAt = e.Effort() + work + e.patience
-	}
-	e.endLoan(id)
-	return nil
-}
-
-// borrowed is the collapser's way to the outcomes of the branches that it lent.
-func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
-	l := e.loans[id]
-	if len(l.outcomes) == 0 {
-		var ended bool
-		var work uint64
-		if l.outcomes, ended, work = e.team.Take(l.task); len(l.outcomes) == 0 {
-			switch {
-			case ended && l.borrower.successor != nil:
-				task, successor := l.task, l.borrower.successor
-				l.borrower.successor, *l = nil, *successor
-				e.team.Cancel(task)
-				return e.borrowed(id)
-			case e.exceeds(work - min(work, l.charged)):
-				e.refused = errAlone
-			case ended:
-				e.Wide.Charge(work - min(work, l.charged))
-				l.charged, e.refused = work, l.borrower.failure
-			default:
-				e.awaited = l
-			}
-			return outcome, false
-		}
-	}
-	if outcome = l.outcomes[0]; e.exceeds(outcome.Work) {
-		e.refused = errAlone
-		return outcome, false
-	}
-	l.outcomes, l.charged, e.relied = l.outcomes[1:], l.charged+outcome.Work, true
-	if l.open += outcome.Branches() - 1; l.open == 0 {
-		if l.charged < e.team.Turn {
-			e.backOff()
-		}
-		e.endLoan(id)
-	}
-	return outcome, true
-}
-
-// Relied reports whether the run has used another worker's result.
-func (e *Engine) Relied() bool { return e.relied }

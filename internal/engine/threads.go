@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/ic/ic/collapse"
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/crew"
 )
@@ -31,7 +30,7 @@ func (e *Engine) formTeam() {
 	if e.team.Turn == 0 {
 		e.team.Turn = defaultTurn
 	}
-	e.lendAt = e.team.newLending().lendAt
+	e.lendAt = newLending(e.team).lendAt
 }
 
 // disband leaves the engine on one thread, with all the memory.
@@ -100,16 +99,23 @@ func (e *Engine) lendsBranches() bool {
 	return e.collapser != nil && e.collapser.OnLoan()
 }
 
-// strayed reports whether dups whose labels clash have taken a variable out of its
-// lambda's scope, so that copying a term may have parted the two.
-func (e *Engine) strayed(state State) bool {
-	if e.config.Unseen || e.collapser != nil {
-		return (e.config.Unseen || e.relied || len(e.loans) > 0) && e.Strayed()
+// scoped reports whether the program is known to keep its variables in scope.
+func (e *Engine) scoped() bool {
+	// Finding out takes about as long as this much work.
+	const workPerNode = 32
+	return (e.team.Eager || e.Work() > workPerNode*uint64(len(e.Program.Tree.Nodes))) && e.Program.Scoped()
+}
+
+// strayed reports whether a variable has left its scope in a run that others have
+// had a part in, so that one thread might have given something else.
+func (e *Engine) strayed(state State, err error) bool {
+	ending := state >= Found || err != nil || e.Work() >= e.MaxWork
+	if e.HasSuspects() && (ending || e.Effort() >= e.judgeAt) {
+		if e.judgeAt = 2 * e.Effort(); e.CollectNow() != nil {
+			return true
+		}
 	}
-	if state != Found || !e.relied || e.Program.Sharing.Strategy == compile.Closures {
-		return false
-	}
-	return e.CollectNow() != nil || e.Narrow != nil && e.Narrow.Unbound > 0 || e.Wide != nil && e.Wide.Unbound > 0
+	return (e.config.Unseen || e.relied || e.collapser != nil && len(e.loans) > 0) && e.Strayed()
 }
 
 // startAlone begins the run again on one thread, and keeps quiet until it has
