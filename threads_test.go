@@ -60,13 +60,15 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 		{name: "a limit met in a branch", main: "&A{&B{@count(99), 2}, &C{@count(99), @spin(0)}}", goal: ic.Lines, want: ic.StepLimit},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			program := compile(t, "threads.hvm4", spinning+"@main = "+c.main)
+			// Code is compiled when first needed, which workers must agree on too.
+			fresh := func() *ic.Program { return compile(t, "threads.hvm4", spinning+"@main = "+c.main) }
+			program := fresh()
 			options := ic.Options{Goal: c.goal, MaxSteps: 100_000}
 			want := plainly.run(program, options, c.first)
 			require.Equal(t, c.want, want.Outcome, want.Message)
 			for _, inPlace := range []bool{false, true} {
 				for _, threads := range []int{2, 4, 16} {
-					got := way{threads: threads, turn: 5, inPlace: inPlace}.run(program, options, c.first)
+					got := way{threads: threads, turn: 5, inPlace: inPlace}.run(fresh(), options, c.first)
 					got.Work = want.Work
 					assert.Equal(t, want, got, "%d threads, in place: %t", threads, inPlace)
 				}
@@ -88,6 +90,21 @@ func requireShared(t *testing.T, program *ic.Program, options ic.Options) {
 		}
 		return m.Relied()
 	}, time.Minute, time.Millisecond)
+}
+
+// The guest that runs ahead along the list is the first to need the code of x * k.
+func TestThreadsAgreeOnNewCode(t *testing.T) {
+	const source = spinning + `
+		@peek = λ{[]: 0; <>: λf. λt. f(1)}
+		@windows = λ{[]: []; <>: λf. λ&t. λ{0: 0; λw. @count(w) + @peek(t)}(f(0)) <> @windows(t)}
+		@cheap = λ{0: λt. (λx. 300) <> t; λn. λt. (λx. 0) <> @cheap(n - 1, t)}
+		@last = λn. @cheap(40, λ{0: []; λ&k. (λx. x * k) <> []}(n))
+		@main = #P{@windows(@cheap(9, @last(1))), @count(10000)}`
+	want := plainly.run(compile(t, "new.hvm4", source), ic.Options{}, 0)
+	for turn := uint64(5); turn < 400; turn += 7 {
+		got := way{threads: 4, turn: turn, inPlace: true}.run(compile(t, "new.hvm4", source), ic.Options{}, 0)
+		require.Equal(t, want.Lines, got.Lines, "turns of %d", turn)
+	}
 }
 
 func TestThreadsCountAffineProgramsExactly(t *testing.T) {
@@ -225,7 +242,7 @@ func TestThreadsMatchOneOnRandomPrograms(t *testing.T) {
 		if often() {
 			w.between, w.stride = collect, 1+chance.Uint64N(40)
 		}
-		got := w.run(program, options, 0)
+		got := w.run(compile(t, name, source), options, 0)
 		if !isAffine {
 			got.Work, got.Message = want.Work, want.Message
 		}
@@ -251,6 +268,9 @@ func TestThreadsNearLimits(t *testing.T) {
 		},
 		"dropped work fills the shared heap": {
 			"@g = λn. 1 + @g(n) @main = !&x = @s(9); #P{@e(3000000) + @g(x), x}", ic.Options{MaxMemory: 8 << 20},
+		},
+		"a chain of operands that ends in a choice": {
+			"@n = λ{0: &A{0, 1}; λn. @s(20) + @n(n - 1)} @main = @n(200000)", ic.Options{},
 		},
 		"a weak head form": {
 			"@main = !&x = @s(100000); λ{0: #P{x}; λn.n}(@s(200000) + x)", ic.Options{Goal: ic.WeakHead},

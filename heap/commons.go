@@ -30,7 +30,8 @@ func (h *Heap[W]) Open(workers int, chunk ic32.Loc) error {
 	h.collectAt = max(planned, int(h.survivors)+min(chunksEach*workers, mostChunks)*int(chunk))
 	err := h.Grow(2 * chunk)
 	end := min(max(ic32.Loc(h.collectAt), h.Next+2*chunk), ic32.Loc(len(h.Words))-chunk)
-	if h.collectAt = min(h.collectAt, planned); err != nil {
+	h.collectAt = min(h.collectAt, planned)
+	if err != nil {
 		return err
 	}
 	h.commons, h.Limit = &commons{end: end, chunk: chunk}, 0

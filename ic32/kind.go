@@ -16,8 +16,8 @@ const (
 	Num
 	Suc // [number]
 	Swi // [number, zero, successor]
-	// Tmp is a [Hole] if its val is 0. Otherwise it wraps a term known to be
-	// stuck, so that nobody walks it twice: [term, blocker, visit].
+	// Tmp is a [Hole] if its val is 0. Otherwise it wraps a term that is waiting,
+	// such as one known to be stuck, so that nobody walks it twice: [term, blocker, note].
 	Tmp
 )
 

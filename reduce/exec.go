@@ -54,7 +54,7 @@ func exec[M mode](x *extended) Status {
 			if !x.Spend() {
 				return Paused
 			}
-			x.head = x.thaw(x.Words[ic32.Val(x.head)] ^ subBit)
+			x.head = x.thaw(x.load(ic32.Val(x.head)) ^ subBit)
 		case atBuild:
 			inputs := x.Stack[x.Top+ic32.Loc(at.Frame):]
 			x.Stack[x.Top+ic32.Loc(at.Dst)], resume = x.build(at.Template, inputs), at.Next

@@ -13,8 +13,8 @@ import (
 // each leaves its work in the heap, as terms that anyone can go on with. So only
 // the owner ever meets an error, a cycle or a limit, and in one thread's order.
 //
-// An errand is a wrapper, [term, account, state]. The account is the work done on
-// the term, as two digits. It counts once the wrapper is entered.
+// An errand's account is the work done on its term, as two digits. It counts once
+// the errand is entered.
 const (
 	accountKind = ic32.App
 	accountBase = ic32.NarrowVals
@@ -27,8 +27,7 @@ const (
 	errandDone
 )
 
-// A call that compiled code was waiting on is put down as a wrapper too:
-// [value to come, Ret, list of saved slots].
+// slotLink links the slots of compiled code that has been put down.
 const slotLink = ic32.Dry
 
 func (r *Reducer[W]) isErrand(t W) bool {
@@ -72,8 +71,15 @@ func (r *Reducer[W]) mayRelend(errand W) bool {
 	return was == open
 }
 
+// Worker is a reducer of either width. Those in one heap have the same.
+type Worker interface {
+	Work() uint64
+	Effort() uint64
+}
+
 // Join makes a new reducer the guest for a loan in place. The lender's heap must be open.
-func (r *Reducer[W]) Join(lender *Reducer[W], loan *Loan) error {
+func (r *Reducer[W]) Join(other Worker, loan *Loan) error {
+	lender := other.(*Reducer[W])
 	if err := r.Heap.Join(&lender.Heap); err != nil {
 		return err
 	}
@@ -100,12 +106,15 @@ func (r *Reducer[W]) release(guest *Reducer[W], state ic32.Loc) {
 // Recall leaves the owner alone in its heap, and takes over the work of guests,
 // none of which may be running. One that did less than leastWork got nowhere. It
 // returns how many frames they had. After an error the term is lost.
-func (r *Reducer[W]) Recall(guests []*Reducer[W], leastWork uint64) (frames ic32.Loc, err error) {
-	for _, guest := range guests {
-		guest.dropDeadWords()
-		frames += guest.Top
+func (r *Reducer[W]) Recall(workers []Worker, leastWork uint64) (frames ic32.Loc, err error) {
+	guests := make([]*Reducer[W], len(workers))
+	for i, worker := range workers {
+		guests[i] = worker.(*Reducer[W])
+		guests[i].dropDeadWords()
+		frames += guests[i].Top
 	}
-	if r.Enclose(); r.wide != nil {
+	r.Enclose()
+	if r.wide != nil {
 		const mostWordsPerFrame = 3
 		r.wide.loadCode(nil)
 		if err := r.Grow(mostWordsPerFrame * frames); err != nil {

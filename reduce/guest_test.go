@@ -42,7 +42,7 @@ func withGuest(t *testing.T, source string) (owner, guest *narrow) {
 }
 
 func recall(t *testing.T, owner, guest *narrow) {
-	_, err := owner.Recall([]*narrow{guest}, 0)
+	_, err := owner.Recall([]reduce.Worker{guest}, 0)
 	require.NoError(t, err)
 }
 

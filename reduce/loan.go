@@ -103,8 +103,9 @@ func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 // Repay packs the result of a borrowed term. It is nil if the lender cannot use it.
 func (r *Reducer[W]) Repay(loan *Loan) *heap.Parcel {
 	t := r.Words[ic32.Val(r.Root)]
+	const finalOperands ic32.Kinds = 1<<ic32.Num | 1<<ic32.Era
 	// Labels are handed out in order, and may show in the result.
-	if loan.Operand && ic32.KindOf(t) != ic32.Num || r.wide != nil && r.wide.nextLabel != loan.label {
+	if loan.Operand && !finalOperands.Has(ic32.KindOf(t)) || r.wide != nil && r.wide.nextLabel != loan.label {
 		return nil
 	}
 	if parcel, _ := r.Pack([]W{r.Root}, r.Next); parcel != nil && parcel.Orphans == 0 {

@@ -232,8 +232,11 @@ execute:
 peek: // Operands that have become numbers since are as good as numbers.
 	for i := range in.Moves {
 		if move := &in.Moves[i]; move.How != compile.Constant {
-			for t = spine.At(top + ic32.Loc(move.Slot)); !isNumber(t); t = mem.At(ic32.Val(t)) ^ subBit {
-				if !isReference(t) || !ic32.IsSub(mem.Load(ic32.Val(t), shared)) {
+			for t = spine.At(top + ic32.Loc(move.Slot)); !isNumber(t); t ^= subBit {
+				if !isReference(t) {
+					goto node
+				}
+				if t = mem.Load(ic32.Val(t), shared); !ic32.IsSub(t) {
 					goto node
 				}
 			}

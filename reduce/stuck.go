@@ -15,9 +15,17 @@ const (
 )
 
 // A stuck term that may be entered again is kept in a wrapper, so that entering
-// takes one step instead of a walk down its spine. The wrapper's blocker is the
-// variable that the term is stuck on, the floating dup's wrapper that is being
-// walked, or the hole if it is rigid.
+// takes one step instead of a walk down its spine. Threads hold terms back in the
+// same way. A wrapper's second word, its blocker, says what the term waits for:
+//
+//	blocker  the term                                     third word
+//	hole     is rigid                                     the pass that listed it
+//	Var      is stuck on that variable                    the same
+//	Era      was, until the variable was substituted      the same
+//	Tmp      needs the floating dup that is being walked  the same
+//	Num      has been copied for that loan                its ties
+//	App      is an errand, and that is its account        its state
+//	Ret      is awaited by compiled code, put down        the code's slots
 
 func (r *Reducer[W]) wrap(t, blocker W) W {
 	if ic32.KindOf(t) == ic32.Tmp {

@@ -56,13 +56,13 @@ type Config struct {
 
 // reducer is what the two widths have in common.
 type reducer interface {
+	reduce.Worker
 	Start([]reduce.Data) error
 	Grant(fuel, mostWork uint64)
-	Work() uint64
-	Effort() uint64
 	Strayed() bool
 	Watch()
 	HasSuspects() bool
+	Charge(work uint64)
 	CodeSize() int
 	Whnf() reduce.Status
 	Normalize() reduce.Status
@@ -80,6 +80,8 @@ type reducer interface {
 	CloseCommons()
 	CommonsClosed() bool
 	Enclose()
+	Join(lender reduce.Worker, loan *reduce.Loan) error
+	Recall(guests []reduce.Worker, leastWork uint64) (frames ic32.Loc, err error)
 	Deliver()
 	RunAhead(*reduce.Loan)
 	Needs(id uint32) bool

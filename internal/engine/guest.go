@@ -39,12 +39,10 @@ var errStalled = errors.New("a guest can go no further")
 func (e *Engine) hasGuests() bool { return e.party != nil && e.party.owner == e }
 
 // mayInvite reports whether two workers that share this run's terms would give
-// what one gives, and whether the run will go on long enough for that.
+// what one gives.
 func (e *Engine) mayInvite() bool {
 	p := e.Program
 	switch {
-	case e.awaited != nil, e.exceeds(e.team.Turn):
-		return false // guests would be recalled at once
 	case p.Effects, !p.Affine && e.config.Stepwise:
 		return false // a host call reads cells without a claim, and a step may add code
 	case p.Affine && e.config.StopAtBranch:
@@ -59,18 +57,13 @@ func (e *Engine) invite(loan *reduce.Loan) bool {
 		if e.Open(e.team.workers, ic32.Loc(e.team.Turn)) != nil {
 			return false
 		}
-		e.party, e.hadGuests = &party{owner: e, codeSize: e.CodeSize(), onTrial: loan.Small && e.Effort() >= e.trialAt}, true
+		e.party = &party{owner: e, codeSize: e.CodeSize(), onTrial: loan.Small && e.Effort() >= e.trialAt}
+		e.hadGuests = true
 	}
 	g := newEngine(e.Program, e.borrowerConfig(loan))
 	g.started, g.lending = true, newLending(e.team)
 	g.party = e.party
-	var err error
-	if e.Wide != nil {
-		err = g.Wide.Join(e.Wide, loan)
-	} else {
-		err = g.Narrow.Join(e.Narrow, loan)
-	}
-	if err != nil {
+	if g.Join(e.reducer, loan) != nil {
 		g.reducer.Close()
 		return false
 	}
@@ -92,10 +85,13 @@ func (g *guest) Turn(maxBytes int64) (report crew.Report[collapse.Outcome]) {
 	e := g.engine
 	e.party.turns.RLock()
 	defer e.party.turns.RUnlock()
-	if report.Ended = e.party.over; report.Ended {
+	// A guest that closed the commons may have code that the others lack.
+	if report.Ended = e.party.over || e.CommonsClosed(); report.Ended {
 		return report
 	}
-	e.SetMaxBytes(maxBytes)
+	// A deeper spine would cost more to put down than its work had saved.
+	const mostStackBytes = 4 << 20
+	e.SetMaxBytes(min(maxBytes, mostStackBytes))
 	state, err := e.turn(e.team.Turn)
 	if state == Found {
 		e.Deliver()
@@ -144,16 +140,11 @@ func (e *Engine) recall() (err error) {
 	}
 	p, effort, frames := e.party, uint64(0), ic32.Loc(0)
 	e.endParty(func(guests []*guest) {
-		var narrow []*reduce.Reducer[uint32]
-		var wide []*reduce.Reducer[uint64]
+		var reducers []reduce.Worker
 		for _, g := range guests {
-			narrow, wide, effort = append(narrow, g.engine.Narrow), append(wide, g.engine.Wide), effort+g.engine.Effort()
+			reducers, effort = append(reducers, g.engine.reducer), effort+g.engine.Effort()
 		}
-		if e.Wide != nil {
-			frames, err = e.Wide.Recall(wide, e.team.Turn/4)
-		} else {
-			frames, err = e.Narrow.Recall(narrow, e.team.Turn/4)
-		}
+		frames, err = e.Recall(reducers, e.team.Turn/4)
 	})
 	if errors.Is(err, heap.ErrFull) {
 		return errAlone

@@ -74,7 +74,7 @@ const (
 	workPerWord = 32
 	// turnBudget is how many words a term may grow to in one turn.
 	turnBudget = 8 * defaultTurn
-	// mostDepth is how deep borrowers nest before their terms stay in place.
+	// mostDepth is how deep the borrowers of terms may nest.
 	mostDepth = 64
 )
 
@@ -116,13 +116,14 @@ func (e *Engine) lendBranches(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 }
 
 func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
-	afterTrial := e.afterTrial
-	e.afterTrial, offer.InPlace = false, e.mayInvite()
+	afterTrial, mayInvite := e.afterTrial, e.mayInvite()
+	// Guests would be recalled at once from a run that is waiting, or about to pause.
+	e.afterTrial, offer.InPlace = false, mayInvite && e.awaited == nil && !e.exceeds(e.team.Turn)
 	switch {
-	case !offer.InPlace && e.party == nil:
-		offer.MostCopied = offer.Budget
-	case e.party != nil || e.team.InPlace || e.depth >= mostDepth:
+	case e.party != nil, e.depth >= mostDepth, offer.InPlace && e.team.InPlace:
 		offer.MostCopied = 0
+	case !mayInvite:
+		offer.MostCopied = offer.Budget
 	case afterTrial:
 		offer.Budget, offer.MostCopied = max(offer.Budget, turnBudget), turnBudget
 	default:

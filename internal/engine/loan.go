@@ -62,6 +62,10 @@ func (e *Engine) collect() error {
 	case !ended && !e.Overtaken():
 		e.awaited = l
 		return nil
+	case ended && len(outcomes) == 0 && e.config.Unseen:
+		// Or each borrower in a chain would do it all again, only to stop as well.
+		e.Charge(work)
+		return errAlone
 	}
 	// Whatever stopped the borrower, one thread will meet it in its turn.
 	if e.backOff(); !e.team.Eager || e.exceeds(work) {
@@ -87,7 +91,7 @@ func (e *Engine) borrowed(id uint32) (outcome collapse.Outcome, ready bool) {
 			case e.exceeds(work - min(work, l.charged)):
 				e.refused = errAlone
 			case ended:
-				e.Wide.Charge(work - min(work, l.charged))
+				e.Charge(work - min(work, l.charged))
 				l.charged, e.refused = work, l.borrower.failure
 			default:
 				e.awaited = l

@@ -103,7 +103,8 @@ func (e *Engine) lendsBranches() bool {
 func (e *Engine) scoped() bool {
 	// Finding out takes about as long as this much work.
 	const workPerNode = 32
-	return (e.team.Eager || e.Work() > workPerNode*uint64(len(e.Program.Tree.Nodes))) && e.Program.Scoped()
+	work := e.Work() + uint64(e.depth)*e.team.Turn/4
+	return (e.team.Eager || work > workPerNode*uint64(len(e.Program.Tree.Nodes))) && e.Program.Scoped()
 }
 
 // strayed reports whether a variable has left its scope in a run that others have
