@@ -11,7 +11,7 @@ import (
 type Loan struct {
 	// Parcel is a copy of it, for a borrower. Without one it is an errand, for a guest.
 	*heap.Parcel
-	// Operand says that the term is wanted as a number, rather than in normal form.
+	// Operand says that the term is wanted in weak head normal form, not in full.
 	Operand bool
 	// Keys has, if the terms are superpositions to collapse, the key of each.
 	Keys []uint8

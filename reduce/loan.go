@@ -95,17 +95,15 @@ func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 		r.wide.freshNames, r.wide.nextLabel = loan.names, loan.label
 	}
 	_, terms = r.Unpack(loan.Parcel)
-	r.Root = terms[0]
+	r.Root, r.asOperand = terms[0], loan.Operand
 	r.Aim(r.Root, 0)
 	return terms, nil
 }
 
 // Repay packs the result of a borrowed term. It is nil if the lender cannot use it.
 func (r *Reducer[W]) Repay(loan *Loan) *heap.Parcel {
-	t := r.Words[ic32.Val(r.Root)]
-	const finalOperands ic32.Kinds = 1<<ic32.Num | 1<<ic32.Era
 	// Labels are handed out in order, and may show in the result.
-	if loan.Operand && !finalOperands.Has(ic32.KindOf(t)) || r.wide != nil && r.wide.nextLabel != loan.label {
+	if r.wide != nil && r.wide.nextLabel != loan.label {
 		return nil
 	}
 	if parcel, _ := r.Pack([]W{r.Root}, r.Next); parcel != nil && parcel.Orphans == 0 {

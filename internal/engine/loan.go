@@ -59,7 +59,7 @@ func (e *Engine) collect() error {
 		e.judge(work >= e.team.Turn)
 		e.endLoan(id)
 		return nil
-	case !ended && !e.Overtaken():
+	case !ended && !e.Overtaken() && (work >= e.team.Turn || e.team.Eager):
 		e.awaited = l
 		return nil
 	case ended && len(outcomes) == 0 && e.config.Unseen:
@@ -67,7 +67,8 @@ func (e *Engine) collect() error {
 		e.Charge(work)
 		return errAlone
 	}
-	// Whatever stopped the borrower, one thread will meet it in its turn.
+	// Whatever stopped the borrower, one thread will meet it in its turn. One that has
+	// hardly begun is not worth waiting for.
 	if e.backOff(); !e.team.Eager || e.exceeds(work) {
 		e.lendAt = e.Effort() + work + e.patience
 	}
