@@ -168,3 +168,11 @@ func TestFloatingDupThatIsFreedWhileItIsWalked(t *testing.T) {
 	program := compile(t, "freed.ic", "@g = λn.?n{0:1;+:λp.p;} !{a,b} = (x {(λx.1 λk.7), (@g b)}); a")
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "7", w.run(program, ic.Options{}, 0).text()) })
 }
+
+func TestCollapseLiftsALateSuperpositionInItsPlace(t *testing.T) {
+	program := compile(t, "late.ic", "λf.?f{0:x;+:(λx.?+0{0:*;+:λp.&1{3,4};} &0{1,2});}")
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "&0{&1{λa.?a{0:1;+:3;},λb.?b{0:1;+:4;}},&1{λc.?c{0:2;+:3;},λd.?d{0:2;+:4;}}}",
+			w.run(program, ic.Options{Goal: ic.Tree}, 0).text())
+	})
+}

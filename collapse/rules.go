@@ -108,6 +108,12 @@ func (c *Collapser) leave() bool {
 		return true
 	}
 	node := r.Words[ic32.Val(parent):][:ic32.Size(parent, r.Shapes)]
+	if c.waiting {
+		// A later child may have substituted an earlier one, and the collector would show that.
+		for i, word := range node {
+			node[i] = r.Resolve(word)
+		}
+	}
 	lifted := -1
 	for child := range ic32.Loc(len(node)) {
 		if word := reduce.WordOf(parent, child); ic32.KindOf(node[word]) == ic32.Sup {

@@ -52,6 +52,9 @@ func (x *extended) resolve(t uint64) uint64 {
 	return t
 }
 
+// Resolve follows substitutions in a wide reducer, as the collector would.
+func (r *Reducer[W]) Resolve(t uint64) uint64 { return r.wide.resolve(t) }
+
 // words is the node that t points to.
 func (x *extended) words(t uint64) []uint64 {
 	return x.Words[ic32.Val(t):][:ic32.Size(t, x.Shapes)]
