@@ -136,10 +136,14 @@ func (s *search[W]) try(loc, mostCopied ic32.Loc) bool {
 	return s.loan != nil || s.cost >= s.Budget
 }
 
-// forks is where on the spine arithmetic has a right operand still to come,
-// from the top down.
+// forks is the outermost places on the spine where arithmetic has a right operand
+// still to come, from the top down.
 func (x *extended) forks() (found []ic32.Loc) {
+	const enough = 256
 	for top := x.Top; top > x.floor; top-- {
+		if len(found) == 2*enough {
+			found = slices.Delete(found, 0, enough)
+		}
 		switch frame := x.Stack[top-1]; {
 		case isNumeric(frame) && frame&swappedBit == 0:
 			found = append(found, top-1)
