@@ -123,17 +123,30 @@ func (s *search[W]) tryOperands() {
 // try lends the word at loc, if it can.
 func (s *search[W]) try(loc, mostCopied ic32.Loc) bool {
 	const nothingToDo = inert | 1<<ic32.Num | 1<<ic32.Era | 1<<ic32.Any | 1<<ic32.Done | 1<<ic32.Tmp
-	var size ic32.Loc
-	if t, busy := s.Words[loc], false; !s.Low() && (!nothingToDo.Has(ic32.KindOf(t)) || s.isErrand(t) && s.mayRelend(t)) {
-		if mostCopied = min(mostCopied, s.Budget-min(s.cost, s.Budget)); mostCopied > 0 {
-			s.loan, size, busy = s.lendCopy(loc, s.Offer, mostCopied)
-		}
-		if s.loan == nil && !busy && s.InPlace && len(s.floating) == 0 {
-			s.loan = &Loan{errand: ic32.Convert[uint64](s.errandAt(loc)), Small: size < mostCopied}
-		}
+	s.cost++
+	if t := s.Words[loc]; s.Low() || nothingToDo.Has(ic32.KindOf(t)) && !(s.isErrand(t) && s.mayRelend(t)) {
+		return s.cost >= s.Budget
 	}
-	s.cost += 1 + size
+	switch why := s.tryCopy(loc, mostCopied); {
+	case s.loan != nil, why == busy:
+	case why == denseInDups:
+		// In place, its atomics would cost about all that a second core gives.
+		if s.Budget > s.cost+mostCopied {
+			s.tryCopy(loc, s.Budget)
+		}
+	case s.InPlace && len(s.floating) == 0:
+		s.loan = &Loan{errand: ic32.Convert[uint64](s.errandAt(loc)), Small: why == entangled}
+	}
 	return s.loan != nil || s.cost >= s.Budget
+}
+
+func (s *search[W]) tryCopy(loc, most ic32.Loc) (why refusal) {
+	if most = min(most, s.Budget-min(s.cost, s.Budget)); most > 0 {
+		var size ic32.Loc
+		s.loan, size, why = s.lendCopy(loc, s.Offer, most)
+		s.cost += size
+	}
+	return why
 }
 
 // forks is the outermost places on the spine where arithmetic has a right operand

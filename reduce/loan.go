@@ -19,17 +19,38 @@ const mostTies = 16
 // since a cell's value may come to take its place.
 const atomLink, cellLink = ic32.Dry, ic32.Red
 
+// refusal is why a term was not copied.
+type refusal uint8
+
+const (
+	large       refusal = iota
+	denseInDups         // and large
+	entangled
+	busy // part of it is being reduced
+)
+
 // lendCopy lends the word at loc if it takes at most budget words, and shares no dup
-// or variable with the rest. It is busy if it shares something that is being reduced.
-func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan *Loan, size ic32.Loc, busy bool) {
+// or variable with the rest. Otherwise it says why not.
+func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan *Loan, size ic32.Loc, why refusal) {
 	t, id := r.Words[loc], offer.ID
 	parcel, originals := r.Pack([]W{r.Holder(t)}, budget)
 	if parcel == nil {
-		return nil, budget, false
+		dups := 0
+		for _, node := range originals {
+			dups += int(ic32.Truth(ic32.IsDup(node.Term)))
+		}
+		const nodesPerDup = 8
+		if nodesPerDup*dups > len(originals) {
+			return nil, budget, denseInDups
+		}
+		return nil, budget, large
 	}
 	size = ic32.Loc(len(parcel.Words))
-	if parcel.Busy || parcel.SplitDups != 0 || parcel.Orphans != 0 {
-		return nil, size, parcel.Busy
+	if parcel.Busy {
+		return nil, size, busy
+	}
+	if parcel.SplitDups != 0 || parcel.Orphans != 0 {
+		return nil, size, entangled
 	}
 	// A frozen lambda's variable must not need its cell, which is about to hold a tie's index.
 	for i, word := range parcel.Words {
@@ -46,14 +67,14 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 			ties = append(ties, W(node.Term))
 		case kind == ic32.Cell && !ic32.IsSub(copies[0]):
 			if offer.InPlace {
-				return nil, size, false // both sides might reduce the cell
+				return nil, size, entangled // both sides might reduce the cell
 			}
 			ties = append(ties, W(node.Term))
 		}
 		copies = copies[ic32.Size(node.Term, r.Shapes):]
 	}
 	if len(ties) > mostTies {
-		return nil, size, false
+		return nil, size, entangled
 	}
 	list := ic32.Make[W](ic32.Era, 0)
 	for _, tie := range slices.Backward(ties) {
@@ -68,7 +89,7 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 		r.loans = map[uint32]ic32.Loc{}
 	}
 	r.Words[loc], r.loans[id] = wrapper, ic32.Val(wrapper)
-	return r.NewLoan(parcel), size, false
+	return r.NewLoan(parcel), size, why
 }
 
 // NewLoan readies a parcel of this reducer's for another.

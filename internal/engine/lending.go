@@ -66,12 +66,12 @@ var errAlone = errors.New("the run must start again on one thread")
 
 func (e *Engine) wantsToLend() bool { return e.Effort() >= e.lendAt && e.team.Hungry() }
 
-// Reading a word to lend it costs about as much as an interaction.
 const (
 	// leastBudget is how many words an engine may always read.
 	leastBudget = 1 << 12
-	// workPerWord is how much work an engine does for each word that it reads.
-	workPerWord = 32
+	// An engine does workPerWord for each word that it reads, which costs as much as
+	// up to six interactions, and workPerWastedWord if it then lends nothing.
+	workPerWord, workPerWastedWord = 24, 128
 	// turnBudget is how many words a term may grow to in one turn.
 	turnBudget = 8 * defaultTurn
 	// mostDepth is how deep the borrowers of terms may nest.
@@ -93,13 +93,15 @@ func (e *Engine) lend() {
 		lent, more = e.lendTerm(offer)
 		cost += more
 	}
+	wait := workPerWord * uint64(min(cost, budget))
 	if lent == nil || lent.Parcel == nil && !e.invite(lent) {
+		wait = workPerWastedWord * uint64(min(cost, budget))
 		e.backOff()
 	} else if lent.Parcel != nil {
 		e.startLoan(id, lent)
 	}
 	if !e.team.Eager {
-		e.lendAt = e.Effort() + max(e.patience, workPerWord*uint64(min(cost, budget)))
+		e.lendAt = e.Effort() + max(e.patience, wait)
 	}
 }
 
@@ -131,7 +133,7 @@ func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	}
 	lent, cost := e.Lend(offer)
 	if afterTrial && (lent == nil || lent.Parcel == nil) {
-		e.trialAt = e.Effort() + 4*workPerWord*uint64(cost) + e.team.Turn
+		e.trialAt = e.Effort() + workPerWastedWord*uint64(cost) + e.team.Turn
 	}
 	return lent, cost
 }
