@@ -38,6 +38,9 @@ type Collapser struct {
 	// Yield makes Next return once the branch in hand is finished.
 	Yield bool
 
+	// begun counts the branches since Lend was last called, when the effort was lookedAt.
+	begun, lookedAt uint64
+
 	reported uint64 // the work up to the last Report
 	r        *reduce.Reducer[uint64]
 	filled   uint64 // a bit for each key whose queue is not empty
@@ -153,7 +156,7 @@ func (c *Collapser) nextBranch() bool {
 		c.entryKey = bits.TrailingZeros64(c.filled)
 		r.Held[inHand], child, c.siblings = c.pop(c.entryKey)
 	}
-	c.key, c.waiting = c.entryKey, false
+	c.key, c.waiting, c.begun = c.entryKey, false, c.begun+1
 	if c.patience == normalize {
 		r.Aim(r.Held[inHand], child)
 		c.phase, r.Freeze, c.child = normalizing, false, child

@@ -31,10 +31,13 @@ const loanHead = uint64(ic32.Name)<<32 | (ic32.Fresh+1)<<37
 func isLoan(t uint64) bool { return ic32.Head(t) == loanHead }
 
 // Lend hands over the later half of each queue or, failing that, the sibling of the
-// branch in hand. It reads about budget words at most, and returns how many.
-func (c *Collapser) Lend(id uint32, budget ic32.Loc) (loan *reduce.Loan, cost ic32.Loc) {
-	r := c.r
-	if r.Strayed() || r.Low() {
+// branch in hand. It returns the words that it read.
+func (c *Collapser) Lend(offer reduce.Offer) (loan *reduce.Loan, cost ic32.Loc) {
+	r, id, budget := c.r, offer.ID, offer.Budget
+	// Passing a branch's outcome on costs about as much as this much work.
+	const workPerBranch = 8
+	tooShort := r.Effort()-c.lookedAt < min(workPerBranch, offer.Turn/workPerBranch)*c.begun
+	if c.begun, c.lookedAt = 0, r.Effort(); tooShort || r.Strayed() || r.Low() {
 		return nil, 0
 	}
 	roots, rootKeys, cost := c.laterHalves(budget)

@@ -21,9 +21,9 @@ type Original struct {
 	first uint64
 }
 
-// Pack copies terms, and leaves the heap as it was. The parcel is nil if they
-// take more than limit words, or the system refuses the memory. The originals are
-// those that it came to, and are valid until the next call.
+// Pack copies terms, and leaves the heap as it was. It returns nil if they take
+// more than limit words, or the system refuses the memory. The originals are
+// valid until the next call.
 func (h *Heap[W]) Pack(roots []W, limit ic32.Loc) (*Parcel, []Original) {
 	c := h.collector()
 	if c == nil {
@@ -41,7 +41,7 @@ func (h *Heap[W]) Pack(roots []W, limit ic32.Loc) (*Parcel, []Original) {
 		h.journal = c.journal
 	}
 	if c.overLimit() {
-		return nil, c.journal
+		return nil, nil
 	}
 	parcel := &Parcel{Roots: widened(kept), Words: widened(h.spare.words[h.Static:c.next]), Orphans: c.orphans}
 	for _, node := range c.journal {

@@ -40,9 +40,9 @@ type Offer struct {
 	// Budget is about how many words it may read.
 	Budget ic32.Loc
 	// A term of up to MostCopied words goes as a copy if it can, since that needs no
-	// atomics. Any other may go InPlace.
-	MostCopied ic32.Loc
-	InPlace    bool
+	// atomics. If it is entangled, or no copy is tried, it may go InPlace.
+	MostCopied            ic32.Loc
+	InPlace, LargeInPlace bool
 }
 
 // Lend looks for the outermost term that is due after the one in hand, and can
@@ -127,26 +127,15 @@ func (s *search[W]) try(loc, mostCopied ic32.Loc) bool {
 	if t := s.Words[loc]; s.Low() || nothingToDo.Has(ic32.KindOf(t)) && !(s.isErrand(t) && s.mayRelend(t)) {
 		return s.cost >= s.Budget
 	}
-	switch why := s.tryCopy(loc, mostCopied); {
-	case s.loan != nil, why == busy:
-	case why == denseInDups:
-		// In place, its atomics would cost about all that a second core gives.
-		if s.Budget > s.cost+mostCopied {
-			s.tryCopy(loc, s.Budget)
-		}
-	case s.InPlace && len(s.floating) == 0:
+	why, size := large, ic32.Loc(0)
+	if most := min(mostCopied, s.Budget-min(s.cost, s.Budget)); most > 0 {
+		s.loan, size, why = s.lendCopy(loc, s.Offer, most)
+	}
+	suits := why == entangled || why == large && (s.LargeInPlace || mostCopied == 0)
+	if s.cost += size; s.loan == nil && suits && s.InPlace && len(s.floating) == 0 {
 		s.loan = &Loan{errand: ic32.Convert[uint64](s.errandAt(loc)), Small: why == entangled}
 	}
 	return s.loan != nil || s.cost >= s.Budget
-}
-
-func (s *search[W]) tryCopy(loc, most ic32.Loc) (why refusal) {
-	if most = min(most, s.Budget-min(s.cost, s.Budget)); most > 0 {
-		var size ic32.Loc
-		s.loan, size, why = s.lendCopy(loc, s.Offer, most)
-		s.cost += size
-	}
-	return why
 }
 
 // forks is the outermost places on the spine where arithmetic has a right operand

@@ -23,8 +23,7 @@ const atomLink, cellLink = ic32.Dry, ic32.Red
 type refusal uint8
 
 const (
-	large       refusal = iota
-	denseInDups         // and large
+	large refusal = iota
 	entangled
 	busy // part of it is being reduced
 )
@@ -35,14 +34,6 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 	t, id := r.Words[loc], offer.ID
 	parcel, originals := r.Pack([]W{r.Holder(t)}, budget)
 	if parcel == nil {
-		dups := 0
-		for _, node := range originals {
-			dups += int(ic32.Truth(ic32.IsDup(node.Term)))
-		}
-		const nodesPerDup = 8
-		if nodesPerDup*dups > len(originals) {
-			return nil, budget, denseInDups
-		}
 		return nil, budget, large
 	}
 	size = ic32.Loc(len(parcel.Words))

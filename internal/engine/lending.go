@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ic/ic/collapse"
+	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/crew"
 	"github.com/ic/ic/reduce"
@@ -114,22 +115,25 @@ func (e *Engine) lendBranches(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	if e.Effort() < 6*defaultTurn {
 		offer.Budget = max(offer.Budget, turnBudget)
 	}
-	return e.collapser.Lend(offer.ID, offer.Budget)
+	return e.collapser.Lend(offer)
 }
 
 func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	afterTrial, mayInvite := e.afterTrial, e.mayInvite()
 	// Guests would be recalled at once from a run that is waiting, or about to pause.
 	e.afterTrial, offer.InPlace = false, mayInvite && e.awaited == nil && !e.exceeds(e.team.Turn)
+	// A large term on dups spends on atomics about all that a second core gives.
+	strategy := e.Program.Sharing.Strategy
+	offer.LargeInPlace = strategy == compile.Closures || strategy == compile.Affine && !e.Program.Affine
 	switch {
 	case e.party != nil, e.depth >= mostDepth, offer.InPlace && e.team.InPlace:
 		offer.MostCopied = 0
-	case !mayInvite:
-		offer.MostCopied = offer.Budget
 	case afterTrial:
 		offer.Budget, offer.MostCopied = max(offer.Budget, turnBudget), turnBudget
-	default:
+	case mayInvite && offer.LargeInPlace:
 		offer.MostCopied = leastBudget
+	default:
+		offer.MostCopied = offer.Budget
 	}
 	lent, cost := e.Lend(offer)
 	if afterTrial && (lent == nil || lent.Parcel == nil) {
