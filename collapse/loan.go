@@ -64,7 +64,8 @@ func (c *Collapser) Lend(offer reduce.Offer) (loan *reduce.Loan, cost ic32.Loc) 
 			r.Words[ic32.Val(sup)], r.Words[ic32.Val(sup)+1] = loanHead|uint64(id), loanHead|uint64(id)
 		}
 	}
-	loan = r.NewLoan(parcel)
+	// A frontier soon stops growing, and no core is left to fault its pages in.
+	loan, r.Frugal = r.NewLoan(parcel), true
 	loan.Keys, loan.Sibling = rootKeys, lendsSibling
 	return loan, cost
 }
@@ -107,7 +108,7 @@ func Borrow(r *reduce.Reducer[uint64], loan *reduce.Loan) (*Collapser, error) {
 		return nil, err
 	}
 	c := newEmpty(r)
-	r.Root = era
+	r.Root, r.Frugal = era, true
 	for i, sup := range sups {
 		c.push(int(loan.Keys[i]), sup, 0, !loan.Sibling)
 	}

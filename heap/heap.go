@@ -37,6 +37,8 @@ type Heap[W ic32.Word] struct {
 	Top, StackLimit, StackSlack ic32.Loc
 	// MaxBytes bounds all memory together; 0 is half of what the host allows.
 	MaxBytes int64
+	// Frugal looks again at a growing term before it takes much memory for it.
+	Frugal bool
 	// Shapes gives the collector the sizes of nodes.
 	Shapes []ic32.Shape
 
@@ -114,7 +116,7 @@ func (h *Heap[W]) notePeak(copied ic32.Loc) {
 // Clear frees every node and empties the stack, but keeps the memory.
 func (h *Heap[W]) Clear() {
 	h.Static, h.Next, h.Top, h.Limit, h.collectAt = 1, 1, 0, 0, 0
-	h.peakWords, h.peakBytes, h.collected = 0, 0, false
+	h.peakWords, h.peakBytes, h.collected, h.Frugal = 0, 0, false, false
 }
 
 // Close returns the memory to the system.
@@ -239,8 +241,11 @@ func (h *Heap[W]) planCollection(live, before ic32.Loc) {
 	cost := int64(live-h.Static) + int64(h.Top)
 	gap := max(min(16*cost, 64*megabyte), 5*cost)
 	if kept, made := int64(live)-int64(h.survivors), int64(before)-int64(h.survivors); 4*kept > made {
-		quarters := 4 * kept / max(made, 1)
-		gap = max(min(512*cost, 192*megabyte), 10*quarters*cost)
+		quarters, most := 4*kept/max(made, 1), 192*megabyte
+		if h.Frugal && made < 8*megabyte {
+			most = 32 * megabyte
+		}
+		gap = max(min(512*cost, most), 10*quarters*cost)
 	}
 	gap = max(gap, int64(nurseryBytes()/WordBytes[W]()))
 	h.collected = true
