@@ -242,7 +242,8 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 	}
 }
 
-// Rule is the rule that is due, once Step has paused.
+// Rule is the rule that is due, once Step has paused. With several threads it is
+// zero if another worker has applied that rule already.
 func (m *Machine) Rule() Rule {
 	if !m.paused || m.failure != nil {
 		return Rule{}
