@@ -309,3 +309,15 @@ func TestThreadsHoldFewResults(t *testing.T) {
 	assert.Equal(t, 1<<13, results)
 	assert.Less(t, most, before.HeapAlloc+30<<20)
 }
+
+// The dups clash, so the name that === gives x gets out, with its number.
+func TestThreadsNumberStrayNamesAsOneDoes(t *testing.T) {
+	program := compile(t, "names.hvm4", spinning+`
+		@main = !f&A = λx. !p&A = x; &A{p₁, p₀};
+			#T{@count(50), (λa. a) === (λb. b), f₀ === (λy. y), f₁(0)}`)
+	for _, goal := range []ic.Goal{ic.NormalForm, ic.Lines} {
+		want := plainly.run(program, ic.Options{Goal: goal}, 0)
+		require.Contains(t, want.text(), "_2")
+		eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want.Lines, w.run(program, ic.Options{Goal: goal}, 0).Lines) })
+	}
+}

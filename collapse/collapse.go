@@ -113,7 +113,7 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		parent, child := r.Parent()
 		r.Ascend()
 		c.phase = idle
-		if c.Report != nil && !r.Strayed() && !c.report(t) {
+		if c.Report != nil && !c.report(t) {
 			return 0, false, reduce.Failed
 		}
 		switch kind := ic32.KindOf(t); {

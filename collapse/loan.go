@@ -119,13 +119,14 @@ func (c *Collapser) report(t uint64) bool {
 	r := c.r
 	outcome := Outcome{Head: ic32.Head(t), Work: r.Work() - c.reported, Key: uint8(c.key)}
 	if t != era && ic32.KindOf(t) != ic32.Sup {
-		if outcome.Result, _ = r.Pack([]uint64{t}, r.Next); outcome.Result == nil {
+		if outcome.Result = r.PackResult(t); outcome.Result == nil {
 			r.Fail(heap.ErrFull)
 			return false
 		}
 	}
-	c.reported = r.Work()
-	c.Report(outcome)
+	if c.reported = r.Work(); !r.Strayed() {
+		c.Report(outcome)
+	}
 	return true
 }
 

@@ -118,7 +118,7 @@ func (r *Reducer[W]) Repay(loan *Loan) *heap.Parcel {
 	if r.wide != nil && r.wide.nextLabel != loan.label {
 		return nil
 	}
-	if parcel, _ := r.Pack([]W{r.Root}, r.Next); parcel != nil && parcel.Orphans == 0 {
+	if parcel := r.PackResult(r.Root); parcel != nil && !r.strayed && parcel.Orphans == 0 {
 		return parcel
 	}
 	return nil

@@ -1,6 +1,8 @@
 package reduce
 
 import (
+	"slices"
+
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 )
@@ -25,6 +27,24 @@ func (r *Reducer[W]) Strayed() bool {
 func (r *Reducer[W]) Watch() {
 	r.watching = true
 	r.workAtVariable-- // so that another pass reads again those that were read before
+}
+
+// PackResult is [heap.Heap.Pack] for a result. The name that === gives a variable
+// can get into one only by straying, and would show how many each worker had made.
+func (r *Reducer[W]) PackResult(t W) *heap.Parcel {
+	parcel, _ := r.Pack([]W{t}, r.Next)
+	isFresh := func(word uint64) bool { return ic32.Head(word&^subBit) == ic32.MakeExt(ic32.Name, ic32.Fresh, 0) }
+	if parcel != nil && (isFresh(parcel.Roots[0]) || slices.ContainsFunc(parcel.Words, isFresh)) {
+		r.strayed = true
+	}
+	return parcel
+}
+
+// CheckResult looks for such a name in a result of this reducer's own.
+func (r *Reducer[W]) CheckResult(t uint64) {
+	if r.wide != nil && r.wide.freshNames > 0 {
+		r.PackResult(W(t))
+	}
 }
 
 // HasSuspects reports whether a collection may find that the run has strayed.

@@ -62,6 +62,7 @@ type reducer interface {
 	Strayed() bool
 	Watch()
 	HasSuspects() bool
+	CheckResult(term uint64)
 	Charge(work uint64)
 	CodeSize() int
 	Whnf() reduce.Status
@@ -113,7 +114,7 @@ type Engine struct {
 	config         Config
 	collapser      *collapse.Collapser
 	started, ended bool
-	result         uint64
+	line           uint64 // the last result of Lines
 }
 
 // New prepares a run, and takes no memory for it yet.
@@ -238,11 +239,10 @@ func (e *Engine) advance(fuel uint64) (State, error) {
 		return Yielded, errAlone
 	}
 	if state == Found && e.ended {
-		e.result = e.Term()
 		// A variable out of scope can tie a shared term in a knot, and no rule meets
 		// that while the term is stuck or put off.
 		if !e.Collapsed() && !e.config.Unseen && e.Program.Escapes && !e.Program.Affine {
-			if view := e.View(); view.Cyclic(e.result) {
+			if view := e.View(); view.Cyclic(e.Term()) {
 				return Yielded, reduce.ErrCycle
 			}
 		}
@@ -315,7 +315,7 @@ func (e *Engine) collapse() (found bool, status reduce.Status) {
 		e.collapser.Borrowed = e.borrowed
 	}
 	for {
-		e.result, found, status = e.collapser.Next()
+		e.line, found, status = e.collapser.Next()
 		if !found || e.config.Goal == Lines {
 			return found, status
 		}
@@ -344,7 +344,14 @@ func (e *Engine) Redex() reduce.Redex {
 }
 
 // Result is the term that Run last found. It is valid until the next Run.
-func (e *Engine) Result() (view heap.View, term uint64) { return e.View(), e.result }
+func (e *Engine) Result() (view heap.View, term uint64) { return e.View(), e.found() }
+
+func (e *Engine) found() uint64 {
+	if e.ended {
+		return e.Term()
+	}
+	return e.line
+}
 
 // Collapsed reports whether results are collapsed.
 func (e *Engine) Collapsed() bool { return e.config.Goal >= Tree }

@@ -116,6 +116,9 @@ func (e *Engine) strayed(state State, err error) bool {
 			return true
 		}
 	}
+	if state == Found && e.relied {
+		e.CheckResult(e.found())
+	}
 	return (e.config.Unseen || e.relied || e.collapser != nil && len(e.loans) > 0) && e.Strayed()
 }
 
