@@ -318,6 +318,8 @@ func TestThreadsNumberStrayNamesAsOneDoes(t *testing.T) {
 	for _, goal := range []ic.Goal{ic.NormalForm, ic.Lines} {
 		want := plainly.run(program, ic.Options{Goal: goal}, 0)
 		require.Contains(t, want.text(), "_2")
-		eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want.Lines, w.run(program, ic.Options{Goal: goal}, 0).Lines) })
+		eachWay(t, func(t *testing.T, w way) {
+			assert.Equal(t, want.Lines, w.run(program, ic.Options{Goal: goal}, 0).Lines)
+		})
 	}
 }
