@@ -49,12 +49,12 @@ func (c *Collapser) Lend(offer reduce.Offer) (loan *reduce.Loan, cost ic32.Loc) 
 	if len(roots) == 0 || cost >= budget {
 		return nil, cost
 	}
-	parcel, _ := r.Pack(roots, budget-cost)
+	parcel, originals := r.Pack(roots, budget-cost)
 	if parcel == nil {
 		return nil, budget
 	}
 	// Both sides would resolve a split dup, and an affine count would show it.
-	if cost += ic32.Loc(len(parcel.Words)); parcel.Busy || r.Program.Affine && parcel.SplitDups != 0 {
+	if cost += ic32.Loc(len(parcel.Words)); parcel.Busy() || r.Program.Affine && parcel.SplitsDups(originals) {
 		return nil, cost
 	}
 	if lendsSibling {

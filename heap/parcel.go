@@ -1,6 +1,10 @@
 package heap
 
-import "github.com/ic/ic/ic32"
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
 
 // Parcel is terms on their way between heaps that have the same constants.
 type Parcel struct {
@@ -8,10 +12,23 @@ type Parcel struct {
 	Roots, Words []uint64
 	// Orphans counts the variables whose lambda is not in the parcel.
 	Orphans int
-	// SplitDups counts the dups that came with only one of their variables.
-	SplitDups int
-	// Busy says that it has part of a term that is being reduced.
-	Busy bool
+}
+
+// Busy reports whether the parcel has part of a term that is being reduced.
+func (p *Parcel) Busy() bool {
+	return slices.ContainsFunc(p.Words, func(word uint64) bool { return word&^ic32.SubBit[uint64]() == ic32.Hole[uint64]() })
+}
+
+// SplitsDups reports whether some dup came with only one of its variables.
+func (p *Parcel) SplitsDups(originals []Original) bool {
+	missing := 0
+	for _, node := range originals {
+		missing += 2 * int(ic32.Truth(ic32.IsDup(node.Term)))
+	}
+	for _, word := range p.Words {
+		missing -= int(ic32.Truth(ic32.IsDup(word &^ ic32.SubBit[uint64]())))
+	}
+	return missing != 0
 }
 
 // Original is a node that went into a parcel, whose Words hold their copies in order.
@@ -43,16 +60,7 @@ func (h *Heap[W]) Pack(roots []W, limit ic32.Loc) (*Parcel, []Original) {
 	if c.overLimit() {
 		return nil, nil
 	}
-	parcel := &Parcel{Roots: widened(kept), Words: widened(h.spare.words[h.Static:c.next]), Orphans: c.orphans}
-	for _, node := range c.journal {
-		parcel.SplitDups += 2 * int(ic32.Truth(ic32.IsDup(node.Term)))
-	}
-	for _, word := range parcel.Words {
-		word &^= ic32.SubBit[uint64]()
-		parcel.SplitDups -= int(ic32.Truth(ic32.IsDup(word)))
-		parcel.Busy = parcel.Busy || word == ic32.Hole[uint64]()
-	}
-	return parcel, c.journal
+	return &Parcel{widened(kept), widened(h.spare.words[h.Static:c.next]), c.orphans}, c.journal
 }
 
 func widened[W ic32.Word](words []W) []uint64 {

@@ -37,10 +37,10 @@ func (r *Reducer[W]) lendCopy(loc ic32.Loc, offer Offer, budget ic32.Loc) (loan 
 		return nil, budget, large
 	}
 	size = ic32.Loc(len(parcel.Words))
-	if parcel.Busy {
+	if parcel.Busy() {
 		return nil, size, busy
 	}
-	if parcel.SplitDups != 0 || parcel.Orphans != 0 {
+	if parcel.SplitsDups(originals) || parcel.Orphans != 0 {
 		return nil, size, entangled
 	}
 	// A frozen lambda's variable must not need its cell, which is about to hold a tie's index.

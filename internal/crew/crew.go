@@ -39,7 +39,6 @@ type Task[Item any] struct {
 	job                Job[Item]
 	last               Report[Item] // with the items not yet taken
 	running, cancelled bool
-	mostItemBytes      int64
 }
 
 const (
@@ -87,7 +86,7 @@ func (c *Crew[Item]) MostItemBytes() int64 { return max(1, min(16<<20, c.maxByte
 func (c *Crew[Item]) Start(job Job[Item]) *Task[Item] {
 	c.mutex.Lock()
 	defer c.unlock()
-	task := &Task[Item]{job: job, mostItemBytes: c.MostItemBytes()}
+	task := &Task[Item]{job: job}
 	c.tasks = append(c.tasks, task)
 	return task
 }
@@ -171,8 +170,8 @@ func (c *Crew[Item]) Close() {
 
 func (t *Task[Item]) ready() bool { return t.last.Ended || t.cancelled || len(t.last.Items) > 0 }
 
-func (t *Task[Item]) runnable() bool {
-	return !t.running && !t.last.Ended && t.last.ItemBytes < t.mostItemBytes &&
+func (c *Crew[Item]) runnable(t *Task[Item]) bool {
+	return !t.running && !t.last.Ended && t.last.ItemBytes < c.MostItemBytes() &&
 		(t.last.Awaits == nil || t.last.Awaits.ready())
 }
 
@@ -183,14 +182,14 @@ func (c *Crew[Item]) pick(previous *Task[Item]) *Task[Item] {
 		return nil
 	}
 	for task := c.root.last.Awaits; task != nil && !task.cancelled; task = task.last.Awaits {
-		if task.runnable() {
+		if c.runnable(task) {
 			return task
 		}
 	}
-	if previous != nil && previous.runnable() && !previous.cancelled {
+	if previous != nil && c.runnable(previous) && !previous.cancelled {
 		return previous
 	}
-	if i := slices.IndexFunc(c.tasks, (*Task[Item]).runnable); i >= 0 {
+	if i := slices.IndexFunc(c.tasks, c.runnable); i >= 0 {
 		return c.tasks[i]
 	}
 	return nil

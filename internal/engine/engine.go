@@ -238,13 +238,12 @@ func (e *Engine) advance(fuel uint64) (State, error) {
 	if e.strayed(state, err) {
 		return Yielded, errAlone
 	}
-	if state == Found && e.ended {
-		// A variable out of scope can tie a shared term in a knot, and no rule meets
-		// that while the term is stuck or put off.
-		if !e.Collapsed() && !e.config.Unseen && e.Program.Escapes && !e.Program.Affine {
-			if view := e.View(); view.Cyclic(e.Term()) {
-				return Yielded, reduce.ErrCycle
-			}
+	// A variable out of scope can tie a shared term in a knot, and no rule meets
+	// that while the term is stuck or put off.
+	mayKnot := !e.Collapsed() && !e.config.Unseen && e.Program.Escapes && !e.Program.Affine
+	if state == Found && e.ended && mayKnot {
+		if view := e.View(); view.Cyclic(e.Term()) {
+			return Yielded, reduce.ErrCycle
 		}
 	}
 	return state, err
