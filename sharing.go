@@ -4,20 +4,21 @@ import (
 	"fmt"
 
 	"github.com/ic/ic/compile"
+	"github.com/ic/ic/internal/sharing"
 )
 
 // Strategy is how a program copies a function that it uses more than once.
-type Strategy = compile.Strategy
+type Strategy = sharing.Strategy
 
 const (
 	// Affine is for programs that repeat no variable, with or without definitions.
-	Affine = compile.Affine
+	Affine = sharing.Affine
 	// Dups share the work under a function's lambda between its copies.
-	Dups = compile.Dups
+	Dups = sharing.Dups
 	// Closures share no such work.
-	Closures = compile.Closures
+	Closures = sharing.Closures
 	// Manual programs write their own dups or scopes, and answer for their labels.
-	Manual = compile.Manual
+	Manual = sharing.Manual
 )
 
 // Sharing says which way a program runs, and why.
@@ -32,19 +33,19 @@ type Sharing struct {
 // Sharing says how the program's repeated variables are copied.
 func (p *Program) Sharing() Sharing {
 	decision, tree := p.compiled.Sharing, p.compiled.Tree
-	sharing := Sharing{Strategy: decision.Strategy, Summary: summarise(p.compiled)}
+	report := Sharing{Strategy: decision.Strategy, Summary: summarise(p.compiled)}
 	if decision.Strategy != Closures {
-		return sharing
+		return report
 	}
 	reason := reasons[decision.Reason]
 	if decision.Binder < 0 {
-		sharing.Summary += ": " + reason.text
-		return sharing
+		report.Summary += ": " + reason.text
+		return report
 	}
 	binder := tree.Binders[decision.Binder]
 	message := fmt.Sprintf("'%s' is repeated, and %s", tree.Names[binder.Name], reason.text)
-	sharing.Cause = tree.ErrorAt(binder.Pos, message, reason.hint)
-	return sharing
+	report.Cause = tree.ErrorAt(binder.Pos, message, reason.hint)
+	return report
 }
 
 func summarise(program *compile.Program) string {
@@ -55,11 +56,11 @@ func summarise(program *compile.Program) string {
 		return "no variable is repeated"
 	case decision.Strategy == Manual:
 		return "manages its own sharing, so a repeated variable is shorthand for dups with a fresh label"
-	case decision.Strategy == Dups && decision.Reason == compile.OnlyData:
+	case decision.Strategy == Dups && decision.Reason == sharing.OnlyData:
 		return "runs on dups, which share work between the sides of a superposition"
 	case decision.Strategy == Dups:
 		return "runs on dups, which share work under lambdas"
-	case decision.Reason == compile.NothingToShare, decision.Reason == compile.OnlyData:
+	case decision.Reason == sharing.NothingToShare, decision.Reason == sharing.OnlyData:
 		return "runs on closures, the faster way here"
 	}
 	return "runs on closures"
@@ -67,12 +68,12 @@ func summarise(program *compile.Program) string {
 
 // reasons say why a program runs on closures.
 var reasons = [...]struct{ text, hint string }{
-	compile.OnlyData:       {text: "only data is repeated"},
-	compile.NothingToShare: {text: "no copied function can do work before it has its arguments, so dups would gain nothing"},
-	compile.NoLevel: {
+	sharing.OnlyData:       {text: "only data is repeated"},
+	sharing.NothingToShare: {text: "no copied function can do work before it has its arguments, so dups would gain nothing"},
+	sharing.NoLevel: {
 		text: "no level fits it: one of its copies may come to copy another",
 		hint: "make the function a definition, and each use of it can have labels of its own",
 	},
-	compile.Inspected:      {text: "a function may be compared or guarded, which levels do not describe"},
-	compile.StuckRecursion: {text: "the result may hold a recursive function"},
+	sharing.Inspected:      {text: "a function may be compared or guarded, which levels do not describe"},
+	sharing.StuckRecursion: {text: "the result may hold a recursive function"},
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 )
 
@@ -38,7 +39,7 @@ func TestTemplatesAreTheSpecsNodes(t *testing.T) {
 
 func TestOwnLabelsPrintAsUnwrittenOnes(t *testing.T) {
 	program := compiled(t, parse.IC, "λf.!&1{a,b}=f;&2{(a a),b}")
-	require.Equal(t, compile.Manual, program.Sharing.Strategy)
+	require.Equal(t, sharing.Manual, program.Sharing.Strategy)
 	assert.EqualValues(t, 3, program.SpareLabel(program.Labels-1))
 	assert.EqualValues(t, 2, program.SpareLabel(2))
 }

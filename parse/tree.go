@@ -89,6 +89,12 @@ const (
 	Red                           // (name, body)
 	Dry                           // (function, argument)
 	Any
+)
+
+// The kinds that the compiler adds.
+const (
+	Unfold Kind = iota + Any + 1 // (guard, reference): a reference that waits for its switch. Index is the definition
+	Packed                       // (variables..., lambda); Index binds the record of those variables
 
 	// Kinds is the first number that no kind has.
 	Kinds

@@ -1,8 +1,9 @@
 package reduce
 
 import (
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/sharing"
 )
 
 // isMatch reports whether t is a closure that stands for a Mat.
@@ -36,18 +37,18 @@ func (x *extended) expand(closure uint64) bool {
 	x.Words[cell] = x.build(body, inputs)
 	x.head = ic32.Make[uint64](ic32.Lam, cell)
 	if x.Built != nil {
-		x.Built(&compile.Template{Binders: []compile.NamedCell{{Variable: variable, Binder: binder}}}, 0)
+		x.Built(&code.Template{Binders: []code.NamedCell{{Variable: variable, Binder: binder}}}, 0)
 	}
 	return true
 }
 
 // build copies a template into the heap, and returns its term.
-func (x *extended) build(template *compile.Template, inputs []uint64) uint64 {
+func (x *extended) build(template *code.Template, inputs []uint64) uint64 {
 	size := ic32.Loc(len(template.Words))
 	base := x.Alloc(size)
 	words := x.Words[base:][:size]
 	for i, word := range template.Words {
-		if compile.IsPointer(word) {
+		if code.IsPointer(word) {
 			word += uint64(base)
 		}
 		words[i] = word
@@ -79,7 +80,7 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 	switch {
 	case x.isMatch(closure):
 		x.head = opened(closure)
-	case x.Program.Sharing.Strategy != compile.Closures:
+	case x.Program.Sharing.Strategy != sharing.Closures:
 		x.expand(closure)
 	case ic32.KindOf(closure) != ic32.Half && !x.tables.Targets[ic32.Ext(closure)].Labels.MayHave(ic32.Label(frame)):
 		return x.dupNode(frame, closure)

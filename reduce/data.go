@@ -3,9 +3,9 @@ package reduce
 import (
 	"strings"
 
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 )
 
 // Data is a term made of numbers and constructors alone.
@@ -70,7 +70,7 @@ func (x *extended) measure(data Data) (size ic32.Loc) {
 		data, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		if data.Constructor != "" {
 			x.Code.Constructor(data.Constructor, len(data.Fields))
-			x.Reserve(x.tables.Slack+compile.WordsPerField*ic32.Loc(len(data.Fields)), 0)
+			x.Reserve(x.tables.Slack+code.WordsPerField*ic32.Loc(len(data.Fields)), 0)
 			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
 		}
 	}
@@ -92,7 +92,7 @@ func (x *extended) encode(data Data) (root uint64) {
 			continue
 		}
 		arity := len(next.data.Fields)
-		*next.into = compile.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
+		*next.into = code.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
 		if arity > 0 {
 			*next.into |= uint64(x.Alloc(ic32.Loc(arity)))
 		}

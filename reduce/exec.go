@@ -1,15 +1,15 @@
 package reduce
 
 import (
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 )
 
 // plainNodes are the values that dups most often copy word by word.
 const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
 
 // postpone leaves a procedure that is at its Entry on the spine, to start later.
-func (x *extended) postpone(entry *compile.Instr) {
+func (x *extended) postpone(entry *code.Instr) {
 	x.head, x.Top = eraWord, x.Top+ic32.Loc(entry.Frame)
 	x.Push(entry.Resume)
 }
@@ -17,7 +17,7 @@ func (x *extended) postpone(entry *compile.Instr) {
 // exec alternates between compiled code and the rules, until the head is stuck
 // or at the foot of the spine, or fuel or room runs out.
 func exec[M mode](x *extended) Status {
-	var resume *compile.Instr
+	var resume *code.Instr
 	for {
 		stop, at := run[M](x, resume)
 		switch resume = nil; stop {

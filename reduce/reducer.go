@@ -17,6 +17,7 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/parse"
 )
 
@@ -54,7 +55,7 @@ type Settings struct {
 	// Hosts are the functions that a program calls as %name.
 	Hosts map[string]Host
 	// Built, if set, hears of each template and where its words went: word i at base+i.
-	Built func(template *compile.Template, base ic32.Loc)
+	Built func(template *code.Template, base ic32.Loc)
 	// Collected, if set, hears where the nodes went after each collection.
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
 	// Unseen is for work ahead of its turn, which may be dropped. A call of a host function fails.
@@ -96,7 +97,7 @@ type Reducer[W ic32.Word] struct {
 // progress is the part of a reducer's state that holds no terms.
 type progress struct {
 	Program *compile.Program
-	Code    *compile.Code
+	Code    *code.Code
 	err     error
 	// Stuck says how the term that was last reduced ended.
 	Stuck Stuckness
@@ -123,8 +124,8 @@ type progress struct {
 // cells, closures and HVM4's nodes.
 type extended struct {
 	Reducer[uint64]
-	tables     compile.Tables
-	wanted     *compile.Proc // by run, which stops for it to be compiled
+	tables     code.Tables
+	wanted     *code.Proc // by run, which stops for it to be compiled
 	nextLabel  uint32
 	freshNames uint32
 	returned   *Data // from a host function, and waiting for room
@@ -149,7 +150,7 @@ func NewWide(program *compile.Program, settings Settings) *Reducer[uint64] {
 }
 
 // loadCode brings the tables up to date, with proc compiled.
-func (x *extended) loadCode(proc *compile.Proc) {
+func (x *extended) loadCode(proc *code.Proc) {
 	x.tables = x.Code.Load(proc)
 	x.Shapes = x.tables.Shapes
 	x.Reserve(x.tables.Slack, x.tables.StackSlack)

@@ -1,9 +1,9 @@
 package reduce
 
 import (
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 )
 
 // stop is why run returned.
@@ -26,12 +26,12 @@ const (
 // run is the loop of compiled code. It starts at an instruction or, given none,
 // at the head, and between procedures it walks the spine. Like core, it calls
 // nothing, so that its state stays in registers.
-func run[M mode](x *extended, in *compile.Instr) (stop, *compile.Instr) {
+func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 	var (
 		shared     = len(*new(M)) > 0
 		mem, spine = heap.MemOf(x.Words), heap.MemOf(x.Stack)
 		top, t     = x.Top, x.head
-		proc       *compile.Proc
+		proc       *code.Proc
 		into       heap.Mem[uint64] // with base, where an instruction's moves go
 		base       ic32.Loc
 		operator   ic32.Operator
@@ -199,39 +199,39 @@ start:
 
 execute:
 	switch in.Op {
-	case compile.Entry:
+	case code.Entry:
 		goto start
-	case compile.Match, compile.Rematch:
+	case code.Match, code.Rematch:
 		t = spine.At(top + ic32.Loc(in.Subject))
 		goto match
-	case compile.Arith:
+	case code.Arith:
 		t = spine.At(top + ic32.Loc(in.Subject))
 		if second := spine.At(top + ic32.Loc(in.Second)); isNumber(t) && isNumber(second) {
 			operator, right = in.Operator, uint32(second)
 			goto arithmetic
 		}
 		goto peek
-	case compile.ArithConst:
+	case code.ArithConst:
 		if t = spine.At(top + ic32.Loc(in.Subject)); isNumber(t) {
 			operator, right = in.Operator, in.Number
 			goto arithmetic
 		}
 		goto peek
-	case compile.Return:
+	case code.Return:
 		if t = spine.At(top + ic32.Loc(in.Subject)); isNumber(t) {
 			goto give
 		}
 		goto enter
-	case compile.Node, compile.Apply, compile.Dup, compile.DynDup:
+	case code.Node, code.Apply, code.Dup, code.DynDup:
 		goto node
-	case compile.Copy, compile.Call, compile.Jump, compile.Build:
+	case code.Copy, code.Call, code.Jump, code.Build:
 		into, base = spine, top
 		goto move
 	}
 
 peek: // Operands that have become numbers since are as good as numbers.
 	for i := range in.Moves {
-		if move := &in.Moves[i]; move.How != compile.Constant {
+		if move := &in.Moves[i]; move.How != code.Constant {
 			for t = spine.At(top + ic32.Loc(move.Slot)); !isNumber(t); t ^= subBit {
 				if !isReference(t) {
 					goto node
@@ -253,11 +253,11 @@ move:
 		move := &in.Moves[i]
 		t = spine.At(top + ic32.Loc(move.Slot))
 		switch {
-		case move.How == compile.Take:
-		case move.How == compile.Constant:
+		case move.How == code.Take:
+		case move.How == code.Constant:
 			t = move.Word
 		case isNumber(t):
-		case move.How == compile.Share:
+		case move.How == code.Share:
 			t = x.inCell(mem, t)
 			spine.Set(top+ic32.Loc(move.Slot), t)
 		case !x.isAtomic(t):
@@ -269,25 +269,25 @@ move:
 		into.Set(base+ic32.Loc(move.Dst), t)
 	}
 	switch in.Op {
-	case compile.Call:
+	case code.Call:
 		top += ic32.Loc(in.Frame) + 1
 		spine.Set(top-1, in.Next.Resume)
 		proc = in.Proc
 		goto call
-	case compile.Jump:
+	case code.Jump:
 		proc = in.Proc
 		goto call
-	case compile.Node, compile.Arith, compile.ArithConst:
+	case code.Node, code.Arith, code.ArithConst:
 		spine.Set(top+ic32.Loc(in.Dst), in.Word|uint64(base))
-	case compile.Apply:
+	case code.Apply:
 		for app := base; app < base+ic32.Loc(in.Size); app, top = app+2, top+1 {
 			spine.Set(top, appHead|uint64(app))
 			t = mem.At(app)
 		}
 		goto enter
-	case compile.Dup, compile.DynDup:
+	case code.Dup, code.DynDup:
 		left := in.Word | uint64(base)
-		if in.Op == compile.DynDup {
+		if in.Op == code.DynDup {
 			label := uint32(spine.At(top + ic32.Loc(in.Subject)))
 			if label >= ic32.WrittenLabels {
 				x.Top = top
@@ -301,7 +301,7 @@ move:
 		}
 		spine.Set(top+ic32.Loc(in.Dst), left)
 		spine.Set(top+ic32.Loc(in.Dst)+1, other)
-	case compile.Build:
+	case code.Build:
 		x.Top = top
 		return atBuild, in
 	}
@@ -360,12 +360,12 @@ match:
 	switch cases := in.Cases; {
 	case isNumber(t):
 		in = cases.OtherNumber
-		if c := compile.Find(cases.Numbers, uint32(t)); c != nil {
+		if c := code.Find(cases.Numbers, uint32(t)); c != nil {
 			in = c.Target
 		}
 		goto execute
 	case constructors.Holds(t):
-		if c := compile.Find(cases.Constructors, ic32.Ext(t)); c != nil {
+		if c := code.Find(cases.Constructors, ic32.Ext(t)); c != nil {
 			for field := range ic32.Loc(c.Fields) {
 				word := mem.At(ic32.Val(t) + field)
 				if c.Kept && t&sharedBit == 0 {
@@ -382,7 +382,7 @@ match:
 			in = cases.Rules
 		}
 		goto execute
-	case in.Op == compile.Rematch:
+	case in.Op == code.Rematch:
 		in = cases.Rules
 		goto execute
 	case ic32.Tag(t) == uint64(ic32.Cell):

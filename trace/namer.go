@@ -6,6 +6,7 @@ import (
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 )
@@ -79,7 +80,7 @@ func (n *namer) reset() {
 	n.lent, n.due = nil, outlook{}
 }
 
-func noteOrigins(origins *table[origin], cells []compile.NamedCell, base ic32.Loc) {
+func noteOrigins(origins *table[origin], cells []code.NamedCell, base ic32.Loc) {
 	for _, cell := range cells {
 		if variables.Has(ic32.KindOf(cell.Variable)) {
 			origins.at(base + ic32.Val(cell.Variable))[ic32.Side(cell.Variable)] = cell.Binder + 1
@@ -87,7 +88,7 @@ func noteOrigins(origins *table[origin], cells []compile.NamedCell, base ic32.Lo
 	}
 }
 
-func (n *namer) built(template *compile.Template, base ic32.Loc) {
+func (n *namer) built(template *code.Template, base ic32.Loc) {
 	noteOrigins(&n.origins, template.Binders, base)
 }
 

@@ -1,9 +1,9 @@
 package trace
 
 import (
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/reduce"
 )
@@ -20,7 +20,7 @@ const (
 type source struct {
 	heap heap.View
 	end  ic32.Loc
-	code *compile.Code
+	code *code.Code
 
 	trail  []reduce.Link
 	levels table[int] // by slot: the index in trail
@@ -158,7 +158,7 @@ func (s *source) closureBody(closure, variable uint64) uint64 {
 	base := ic32.Val(s.node(0, template.Words...))
 	first := base - s.end
 	for i, word := range template.Words {
-		if compile.IsPointer(word) {
+		if code.IsPointer(word) {
 			s.opened[first+ic32.Loc(i)] += uint64(base)
 		}
 	}
@@ -174,6 +174,6 @@ func (s *source) closureBody(closure, variable uint64) uint64 {
 		s.opened[first+gap.At] = word
 	}
 	noteOrigins(&s.binders, template.Binders, base)
-	noteOrigins(&s.binders, []compile.NamedCell{{Variable: variable, Binder: binder}}, 0)
+	noteOrigins(&s.binders, []code.NamedCell{{Variable: variable, Binder: binder}}, 0)
 	return s.opened[first]
 }

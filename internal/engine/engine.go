@@ -10,6 +10,7 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 )
@@ -120,7 +121,7 @@ type Engine struct {
 // New prepares a run, and takes no memory for it yet.
 func New(program *compile.Program, config Config) *Engine {
 	strategy := program.Sharing.Strategy
-	plain := strategy == compile.Dups || strategy == compile.Closures
+	plain := strategy == sharing.Dups || strategy == sharing.Closures
 	// A plain program's result has no dups, whichever way it was copied.
 	config.Freeze = plain && config.Goal != WeakHead
 	config.CopyStuck = plain || program.Tree.Syntax == parse.HVM4

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/reduce"
 )
 
@@ -29,4 +29,4 @@ func (e *Engine) RootSlot() ic32.Loc {
 }
 
 // Code is what the run executes.
-func (e *Engine) Code() *compile.Code { return e.Program.Code(e.config.Stepwise) }
+func (e *Engine) Code() *code.Code { return e.Program.Code(e.config.Stepwise) }

@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 
 	"github.com/ic/ic/collapse"
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/crew"
+	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/reduce"
 )
 
@@ -124,7 +124,7 @@ func (e *Engine) lendTerm(offer reduce.Offer) (*reduce.Loan, ic32.Loc) {
 	e.afterTrial, offer.InPlace = false, mayInvite && e.awaited == nil && !e.exceeds(e.team.Turn)
 	// A large term on dups spends on atomics about all that a second core gives.
 	strategy := e.Program.Sharing.Strategy
-	offer.LargeInPlace = strategy == compile.Closures || strategy == compile.Affine && !e.Program.Affine
+	offer.LargeInPlace = strategy == sharing.Closures || strategy == sharing.Affine && !e.Program.Affine
 	switch {
 	case e.party != nil, e.depth >= mostDepth, offer.InPlace && e.team.InPlace:
 		offer.MostCopied = 0

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/stringify"
 )
@@ -22,7 +23,7 @@ func Style(program *compile.Program, collapsed bool) stringify.Style {
 		}
 		return style
 	}
-	if program.Sharing.Strategy != compile.Affine {
+	if program.Sharing.Strategy != sharing.Affine {
 		style.Label = func(label uint32) string { return strconv.Itoa(int(program.SpareLabel(label))) }
 	}
 	style.Constants = program.Constants

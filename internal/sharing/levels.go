@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"maps"
@@ -84,7 +84,7 @@ func (t *typing) findClash() int32 {
 	}
 	var trail []parse.NodeID
 	for _, id := range slices.Backward(order) {
-		for binder, end := binds(&tree.Nodes[id]); binder < end; binder++ {
+		for binder, end := tree.Nodes[id].Binds(); binder < end; binder++ {
 			binderNode[binder] = id
 			for _, at := range uses[binder] {
 				for trail = trail[:0]; rank[at] > rank[id]; at = parent[at] {

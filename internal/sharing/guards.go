@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"slices"
@@ -39,22 +39,22 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 			guards[child] = guards[id]
 		}
 		if node.Kind == parse.Ref && recurs[id] && guard >= 0 {
-			wrap(tree, id, parse.Node{Kind: unfold, Index: node.Index}, use(guard))
+			tree.Wrap(id, parse.Node{Kind: parse.Unfold, Index: node.Index}, use(guard))
 			guarded = true
 		}
 		if !mayStick[id] {
 			continue
 		}
 		subject, zero, successor := children[0], children[1], children[2]
-		number := addBinder(tree, -1, 0)
-		replace(tree, id, node, use(number), zero, successor)
+		number := tree.AddBinder(-1, 0)
+		tree.Replace(id, node, use(number), zero, successor)
 		inner := number
 		if guard >= 0 {
-			inner = addBinder(tree, -1, 0)
+			inner = tree.AddBinder(-1, 0)
 			both := tree.Add(parse.Node{Kind: parse.Op, Value: uint32(ic32.Add)}, use(guard), use(number))
-			wrap(tree, id, parse.Node{Kind: parse.Let, Index: inner}, both)
+			tree.Wrap(id, parse.Node{Kind: parse.Let, Index: inner}, both)
 		}
-		wrap(tree, id, parse.Node{Kind: parse.Let, Index: number}, subject)
+		tree.Wrap(id, parse.Node{Kind: parse.Let, Index: number}, subject)
 		guards[zero], guards[successor] = inner+1, inner+1
 	}
 	return guarded

@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"slices"
@@ -200,7 +200,7 @@ func (t *typing) constrain(id parse.NodeID) {
 	case parse.App:
 		t.apply(id, kid(0), kid(1), self)
 	case parse.Let, parse.Dup:
-		for binder, end := binds(node); binder < end; binder++ {
+		for binder, end := node.Binds(); binder < end; binder++ {
 			t.unify(t.ofBinder(binder), kid(0))
 		}
 		t.unify(self, kid(1))

@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ func instantiate(found *survey) *parse.Tree {
 		copies map[int32]int32 // the instance of each definition of the group
 	}
 	for jobs := []job{{root: tree.Main, group: -1}}; len(jobs) > 0; jobs = jobs[1:] {
-		for _, id := range slices.Collect(preorder(&tree, jobs[0].root)) {
+		for _, id := range slices.Collect(tree.Preorder(jobs[0].root)) {
 			if tree.Nodes[id].Kind != parse.Ref {
 				continue
 			}
@@ -52,9 +52,9 @@ func cloneTerm(tree *parse.Tree, root parse.NodeID) parse.NodeID {
 	binders := map[int32]int32{}
 	clone := func(id parse.NodeID) parse.NodeID {
 		node := tree.Nodes[id]
-		if first, end := binds(&node); first < end {
+		if first, end := node.Binds(); first < end {
 			for binder := first; binder < end; binder++ {
-				binders[binder] = addBinder(tree, binder, tree.Binders[binder].Uses)
+				binders[binder] = tree.AddBinder(binder, tree.Binders[binder].Uses)
 			}
 			node.Index = binders[first]
 		} else if node.Kind == parse.Var {

@@ -1,4 +1,4 @@
-package compile
+package code
 
 import (
 	"slices"
@@ -18,33 +18,32 @@ const (
 
 // measure finds the height of every term. One that instructions cannot express
 // counts as tall: it has labelled lambdas, escaping variables or records.
-func (p *Program) measure() {
-	tree := p.Tree
-	p.heights = make([]int32, len(tree.Nodes))
-	found := surveyProgram(tree)
-	p.roots = found.roots
-	for rest, i := found.order, len(p.roots)-1; i >= 0; i-- {
+func (c *Code) measure() {
+	tree := c.tree
+	c.heights = make([]int32, len(tree.Nodes))
+	roots := c.plan.Roots
+	for rest, i := tree.Flatten(roots), len(roots)-1; i >= 0; i-- {
 		first, special := len(rest)-1, false
 		for ; ; first-- {
 			id := rest[first]
 			node, height := &tree.Nodes[id], int32(ground)
 			for _, child := range tree.Children(id) {
-				height = max(height, p.heights[child])
+				height = max(height, c.heights[child])
 			}
 			if height > ground || node.Kind != parse.Ctr && node.Kind != parse.Num {
 				height++
 			}
-			p.heights[id] = height
-			special = special || node.Kind == packed ||
+			c.heights[id] = height
+			special = special || node.Kind == parse.Packed ||
 				node.Kind == parse.Var && tree.Binders[node.Index].Escapes ||
 				(node.Kind == parse.Lam || node.Kind == parse.App) && node.Value != 0
-			if id == p.roots[i] {
+			if id == roots[i] {
 				break
 			}
 		}
 		if special {
 			for _, id := range rest[first:] {
-				p.heights[id] = tall
+				c.heights[id] = tall
 			}
 		}
 		rest = rest[:first]
@@ -52,12 +51,12 @@ func (p *Program) measure() {
 }
 
 func (c *Code) needsTemplate(id parse.NodeID) bool {
-	return c.stepwise || c.program.heights[id] >= tall
+	return c.stepwise || c.heights[id] >= tall
 }
 
 // isData reports whether a term is a constructor with fields, but no variables.
 func (c *Code) isData(id parse.NodeID) bool {
-	return c.program.heights[id] == ground && c.tree.Nodes[id].Count > 0
+	return c.heights[id] == ground && c.tree.Nodes[id].Count > 0
 }
 
 // constant is the word for data that has been laid out.
@@ -70,7 +69,7 @@ func (c *Code) constant(id parse.NodeID) uint64 {
 func (c *Code) layOutConstants() {
 	words := c.Start.Words
 	// Children come after their parents in preorder, so are built before them.
-	for _, id := range slices.Backward(flatten(c.tree, c.program.roots)) {
+	for _, id := range slices.Backward(c.tree.Flatten(c.plan.Roots)) {
 		if !c.isData(id) {
 			continue
 		}

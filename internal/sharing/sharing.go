@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"slices"
@@ -41,16 +41,16 @@ const (
 	StuckRecursion
 )
 
-// Sharing is the compiler's decision on a program.
-type Sharing struct {
+// Decision is the compiler's decision on a program.
+type Decision struct {
 	Strategy Strategy
 	Reason   Reason
 	// Binder is a repeated variable that the reason applies to, or -1.
 	Binder int32
 }
 
-// planSharing chooses the strategy, and reports what [Program.Scoped] is to.
-func (p *Program) planSharing(found *survey) (scoped bool) {
+// planSharing chooses the strategy, and reports what [Plan.Scoped] is to.
+func (p *Plan) planSharing(found *survey) (scoped bool) {
 	types := inferTypes(found)
 	hasSups := found.has(parse.Sup, parse.DynSup)
 	manual := found.escapes != parse.None || found.labelled != parse.None || found.has(parse.DynDup) ||
@@ -91,7 +91,7 @@ func (p *Program) planSharing(found *survey) (scoped bool) {
 }
 
 // chooseForFunctions decides on a plain program that repeats a function.
-func (p *Program) chooseForFunctions(found *survey, types *typing) {
+func (p *Plan) chooseForFunctions(found *survey, types *typing) {
 	p.Sharing.Strategy = Closures
 	if types.inspected {
 		p.Sharing.Reason = Inspected
@@ -107,7 +107,7 @@ func (p *Program) chooseForFunctions(found *survey, types *typing) {
 		instances := instantiate(found)
 		types = inferTypes(surveyProgram(instances))
 		if types.findClash() < 0 {
-			p.Tree, clash = instances, -1
+			p.Tree, p.Roots, clash = instances, types.found.roots, -1
 		}
 	}
 	if clash >= 0 {
@@ -118,7 +118,7 @@ func (p *Program) chooseForFunctions(found *survey, types *typing) {
 	p.giveLabels(types.copiedFunctions())
 }
 
-func (p *Program) giveLabels(binders []int32) {
+func (p *Plan) giveLabels(binders []int32) {
 	p.copyLabels = make([]uint32, len(p.Tree.Binders))
 	for _, binder := range binders {
 		p.copyLabels[binder] = p.Labels
@@ -163,7 +163,7 @@ func (t *typing) sharesWork() bool {
 		if node.Kind == parse.Lam && copied[t.ofNode(id)] {
 			copiedAt[id] = int32(rank)
 		}
-		for binder, end := binds(node); binder < end; binder++ {
+		for binder, end := node.Binds(); binder < end; binder++ {
 			boundAt[binder], rankOf[binder] = depth[id], int32(rank)
 		}
 		for _, child := range tree.Children(id) {
@@ -201,6 +201,9 @@ func (t *typing) sharesWork() bool {
 	}
 	return false
 }
+
+// maxArguments is the most that leadingArguments counts.
+const maxArguments = 16
 
 // leadingArguments is how many arguments a term takes before it does any work.
 func leadingArguments(tree *parse.Tree, id parse.NodeID) (count int32) {

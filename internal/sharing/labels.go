@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import (
 	"math"
@@ -19,9 +19,9 @@ func (set LabelSet) MayHave(label uint32) bool { return set&only(label) != 0 }
 
 // findMadeLabels finds the labels of the superpositions that each term writes or
 // refers to. A dup with any other label can copy the term's closure word by word.
-func (p *Program) findMadeLabels(found *survey) {
+func (p *Plan) findMadeLabels(found *survey) {
 	tree := p.Tree
-	order := flatten(tree, found.roots)
+	order := tree.Flatten(found.roots)
 	p.madeLabels = make([]LabelSet, len(tree.Nodes))
 	within, written := graph.New(len(tree.Nodes)), LabelSet(0)
 	for _, id := range order {

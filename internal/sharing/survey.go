@@ -1,7 +1,6 @@
-package compile
+package sharing
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/ic/ic/ic32"
@@ -28,50 +27,13 @@ type survey struct {
 	escapes, labelled parse.NodeID
 }
 
-// preorder visits the nodes of terms, parents first and from left to right.
-func preorder(tree *parse.Tree, roots ...parse.NodeID) iter.Seq[parse.NodeID] {
-	return func(yield func(parse.NodeID) bool) {
-		var pending []parse.NodeID
-		for _, id := range roots {
-			for yield(id) {
-				children := tree.Children(id)
-				for i := len(children) - 1; i >= 0; i-- {
-					pending = grow.Push(pending, children[i])
-				}
-				if len(pending) == 0 {
-					goto next
-				}
-				id, pending = pending[len(pending)-1], pending[:len(pending)-1]
-			}
-			return
-		next:
-		}
-	}
-}
-
-// flatten lists the nodes of a program's terms in preorder.
-func flatten(tree *parse.Tree, roots []parse.NodeID) []parse.NodeID {
-	return slices.AppendSeq(make([]parse.NodeID, 0, len(tree.Nodes)), preorder(tree, roots...))
-}
-
-// binds is the range of binders that a node declares.
-func binds(node *parse.Node) (first, end int32) {
-	switch node.Kind {
-	case parse.Lam, parse.Let, packed:
-		return node.Index, node.Index + 1
-	case parse.Dup:
-		return node.Index, node.Index + 2
-	}
-	return 0, 0
-}
-
 func surveyProgram(tree *parse.Tree) *survey {
 	s := &survey{tree: tree, roots: []parse.NodeID{tree.Main}, escapes: parse.None, labelled: parse.None}
 	s.order, s.recursive = make([]parse.NodeID, 0, len(tree.Nodes)), make([]bool, len(tree.Defs))
 	reached, owners := make([]bool, len(tree.Defs)), []int32{-1}
 	references := graph.New(len(tree.Defs))
 	for i := 0; i < len(s.roots); i++ {
-		for id := range preorder(tree, s.roots[i]) {
+		for id := range tree.Preorder(s.roots[i]) {
 			node := &tree.Nodes[id]
 			s.note(id, node)
 			if node.Kind != parse.Ref {
@@ -117,7 +79,7 @@ func (s *survey) note(id parse.NodeID, node *parse.Node) {
 	case parse.Num:
 		s.large = s.large || node.Value >= ic32.NarrowVals
 	}
-	for binder, end := binds(node); binder < end; binder++ {
+	for binder, end := node.Binds(); binder < end; binder++ {
 		if s.tree.Binders[binder].Uses > 1 {
 			s.repeated = grow.Push(s.repeated, binder)
 		}

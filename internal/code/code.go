@@ -1,4 +1,6 @@
-package compile
+// Package code holds what a reducer executes: templates, which the rules reduce
+// step by step, and instructions that take many of those steps at once.
+package code
 
 import (
 	"math"
@@ -9,6 +11,7 @@ import (
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/deep"
 	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 )
 
@@ -27,7 +30,7 @@ type Code struct {
 	// Constants is how many of its words, after the first, are data that never changes.
 	Constants ic32.Loc
 
-	program  *Program
+	plan     *sharing.Plan
 	tree     *parse.Tree
 	stepwise bool
 
@@ -37,7 +40,8 @@ type Code struct {
 	written      map[string][]uint32 // the shapes under each constructor name in the source
 	sites        map[parse.NodeID]uint32
 	calls        map[callKey]uint32
-	notes        []note // by node
+	notes        []note  // by node
+	heights      []int32 // by node; see measure
 	pieces       []*piece
 	strictness   map[callKey]int
 	wirings      []wiring
@@ -80,7 +84,7 @@ type Target struct {
 	// IsMatch marks a Clo that stands for a Mat. Its first Proc builds that.
 	IsMatch bool
 	// Labels holds, for a Clo, those of the superpositions that its code may make.
-	Labels LabelSet
+	Labels sharing.LabelSet
 	Pos    parse.Pos
 }
 
@@ -109,9 +113,10 @@ type callKey struct {
 	arguments int
 }
 
-func newCode(p *Program, stepwise bool) *Code {
+// New lays out the start of a program. Stepwise code only expands definitions.
+func New(p *sharing.Plan, stepwise bool) *Code {
 	c := &Code{
-		program: p, tree: p.Tree, stepwise: stepwise,
+		plan: p, tree: p.Tree, stepwise: stepwise,
 		constructors: map[constructorKey]uint32{}, written: map[string][]uint32{},
 		sites: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{},
 		strictness: map[callKey]int{},
@@ -130,6 +135,7 @@ func newCode(p *Program, stepwise bool) *Code {
 		c.Start = c.template(c.tree.Main, nil)
 		return c
 	}
+	c.measure()
 	for _, node := range c.tree.Nodes {
 		if node.Kind == parse.Ctr {
 			c.constructor(c.tree.Names[node.Index], int(node.Count))
@@ -256,13 +262,11 @@ func (c *Code) codeShape(term parse.NodeID) uint32 {
 	piece := c.piece(term)
 	if piece.shape == 0 {
 		captured, kind, most := piece.free, c.tree.Nodes[term].Kind, c.arity(term, 0)
-		if kind == parse.Lam && c.program.Sharing.Strategy == Closures {
+		if kind == parse.Lam && c.plan.IsClosure(term) {
 			most = max(most, 1)
 		}
 		target := Target{Procs: c.newProcs(term, captured, most), IsMatch: kind == parse.Mat}
-		if c.program.madeLabels != nil {
-			target.Labels = c.program.madeLabels[term]
-		}
+		target.Labels = c.plan.MadeLabels(term)
 		target.Procs[0].opensMatch = target.IsMatch
 		piece.shape = c.addShape(ic32.Shape{Size: uint32(len(captured))}, target)
 	}
@@ -332,7 +336,7 @@ func (c *Code) head(id parse.NodeID) uint64 {
 		return ic32.Make[uint64](ic32.Name, ic32.Loc(node.Index))
 	case parse.Sup:
 		return ic32.MakeLabelled[uint64](ic32.Sup, node.Value, 0)
-	case parse.Ref, unfold:
+	case parse.Ref, parse.Unfold:
 		return ic32.MakeExt(heapKinds[node.Kind], c.callShape(node.Index, 0), 0)
 	case parse.Ctr:
 		return ConstructorHead(c.constructor(c.tree.Names[node.Index], int(node.Count)), int(node.Count))
@@ -345,7 +349,7 @@ func (c *Code) head(id parse.NodeID) uint64 {
 var heapKinds = [...]ic32.Kind{
 	parse.Ref: ic32.Call, parse.Era: ic32.Era, parse.App: ic32.App, parse.Suc: ic32.Suc, parse.Swi: ic32.Swi,
 	parse.Mat: ic32.Mat, parse.Op: ic32.Op, parse.DynSup: ic32.DynSup, parse.DynDup: ic32.DynDup,
-	parse.Inc: ic32.Inc, parse.Red: ic32.Red, parse.Dry: ic32.Dry, parse.Any: ic32.Any, unfold: ic32.Unfold,
+	parse.Inc: ic32.Inc, parse.Red: ic32.Red, parse.Dry: ic32.Dry, parse.Any: ic32.Any, parse.Unfold: ic32.Unfold,
 }
 
 // ConstructorHead is the word for a new constructor, less its location.

@@ -1,4 +1,4 @@
-package compile
+package code
 
 import (
 	"maps"

@@ -1,7 +1,6 @@
-package compile
+package sharing
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/ic/ic/internal/grow"
@@ -52,17 +51,17 @@ type home struct {
 }
 
 type packer struct {
-	*Program
+	*Plan
 	homes   []home    // by binder
 	records []*record // those around the node in hand; the first stands for none
 }
 
-func (p *Program) packEnvironments(roots []parse.NodeID) {
+func (p *Plan) packEnvironments(roots []parse.NodeID) {
 	depths := make([]int32, len(p.Tree.Nodes))
-	packer := &packer{Program: p, records: []*record{nil}}
+	packer := &packer{Plan: p, records: []*record{nil}}
 	for _, root := range roots {
 		deepest := int32(0)
-		for id := range preorder(p.Tree, root) {
+		for id := range p.Tree.Preorder(root) {
 			if p.Tree.Nodes[id].Kind == parse.Lam {
 				depths[id]++
 			}
@@ -97,7 +96,7 @@ func (p *packer) pack(root parse.NodeID, depths []int32) {
 		if node.Kind == parse.Lam && depths[id]%bandLambdas == 0 {
 			p.records, pending = append(p.records, &record{binder: p.addField(2, field{record: -1})}), grow.Push(pending, ^id)
 		}
-		for binder, end := binds(node); binder < end; binder++ {
+		for binder, end := node.Binds(); binder < end; binder++ {
 			p.homes[binder].band = int32(len(p.records) - 1)
 		}
 		for _, child := range slices.Backward(tree.Children(id)) {
@@ -108,7 +107,7 @@ func (p *packer) pack(root parse.NodeID, depths []int32) {
 
 func (p *packer) addField(uses int32, f field) int32 {
 	p.fields.all = grow.Push(p.fields.all, f)
-	return addBinder(p.Tree, -1, uses)
+	return p.Tree.AddBinder(-1, uses)
 }
 
 // closeRecord builds the latest record just outside the lambda that began it.
@@ -127,7 +126,7 @@ func (p *packer) closeRecord(lambda parse.NodeID) {
 	for _, binder := range built.members {
 		members = append(members, p.Tree.Add(parse.Node{Kind: parse.Var, Index: binder}))
 	}
-	wrap(p.Tree, lambda, parse.Node{Kind: packed, Index: built.binder}, members...)
+	p.Tree.Wrap(lambda, parse.Node{Kind: parse.Packed, Index: built.binder}, members...)
 }
 
 // reach returns the binder by which the current band knows a variable.
@@ -157,71 +156,13 @@ func (p *packer) through(n int, last ...uint32) int32 {
 	return p.addField(1, field{p.records[len(p.records)-1].binder, slices.Concat(path, last)})
 }
 
-// holder is the variable that must be at hand to read a given one.
-func (p *Program) holder(binder int32) int32 {
+// Holder is the variable that must be at hand to read a given one.
+func (p *Plan) Holder(binder int32) int32 {
 	if f := p.fields.of(binder); f.record >= 0 {
 		return f.record
 	}
 	return binder
 }
 
-// free is the variables that a term needs from outside, in ascending order.
-func (c *Code) free(term parse.NodeID) []int32 { return c.piece(term).free }
-
-func (c *Code) piece(term parse.NodeID) *piece {
-	if known := c.notes[term].piece; known != 0 {
-		return c.pieces[known-1]
-	}
-	// Inner lambdas come first, so that nothing recurses.
-	terms := []parse.NodeID{term}
-	for i := 0; i < len(terms); i++ {
-		for id := range c.outsideLambdas(terms[i]) {
-			if id != terms[i] && c.tree.Nodes[id].Kind == parse.Lam && c.notes[id].piece == 0 {
-				terms = grow.Push(terms, id)
-			}
-		}
-	}
-	var used, bound []int32
-	for _, root := range slices.Backward(terms) {
-		used, bound = used[:0], bound[:0]
-		for id := range c.outsideLambdas(root) {
-			switch node := &c.tree.Nodes[id]; {
-			case node.Kind == parse.Var:
-				used = grow.Push(used, c.program.holder(node.Index))
-			case node.Kind == parse.Lam && id != root:
-				used = append(used, c.free(id)...)
-			default:
-				for binder, end := binds(node); binder < end; binder++ {
-					bound = grow.Push(bound, binder)
-				}
-			}
-		}
-		c.addPiece(root, without(used, bound))
-	}
-	return c.piece(term)
-}
-
-// without sorts both lists, and returns a new one of what is only in the first.
-func without(used, bound []int32) []int32 {
-	slices.Sort(used)
-	slices.Sort(bound)
-	return slices.Clone(slices.DeleteFunc(slices.Compact(used), func(binder int32) bool {
-		_, isBound := slices.BinarySearch(bound, binder)
-		return isBound
-	}))
-}
-
-// outsideLambdas visits the nodes of a term, but not those inside its inner lambdas.
-func (c *Code) outsideLambdas(root parse.NodeID) iter.Seq[parse.NodeID] {
-	return func(yield func(parse.NodeID) bool) {
-		for pending := append(make([]parse.NodeID, 0, 16), root); len(pending) > 0; {
-			id := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; !yield(id) {
-				return
-			}
-			if id == root || c.tree.Nodes[id].Kind != parse.Lam {
-				pending = append(pending, c.tree.Children(id)...)
-			}
-		}
-	}
-}
+// Path leads from a variable's [Plan.Holder], through the fields of records, to its value.
+func (p *Plan) Path(binder int32) []uint32 { return p.fields.of(binder).path }

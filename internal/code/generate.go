@@ -1,4 +1,4 @@
-package compile
+package code
 
 import (
 	"slices"
@@ -155,7 +155,7 @@ func (g *generator) bind(binder int32, v value, body parse.NodeID, arguments []v
 			v = g.force(v)
 		}
 		v = g.repeatable(v)
-		if label := g.program.copyLabel(binder); label != 0 && v.How != Constant {
+		if label := g.plan.CopyLabel(binder); label != 0 && v.How != Constant {
 			if v.repeated {
 				v = g.copy(v)
 			}
@@ -183,7 +183,7 @@ func (g *generator) declare(id parse.NodeID, next parse.NodeID, arguments []valu
 		return
 	}
 	var halves [2]value
-	if g.program.dupsShare {
+	if g.plan.SharesCell(id) {
 		v = g.repeatable(v)
 		v.repeated = true
 		halves = [2]value{v, v}

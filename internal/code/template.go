@@ -1,4 +1,4 @@
-package compile
+package code
 
 import (
 	"slices"
@@ -151,7 +151,7 @@ func (l *layout) place(id parse.NodeID, at ic32.Loc) {
 		l.use(node.Index, at)
 		return
 	case parse.Lam:
-		if l.program.Sharing.Strategy == Closures {
+		if l.plan.IsClosure(id) {
 			word = l.closure(id)
 		} else {
 			word = l.lambda(node.Value, node.Index, children[0])
@@ -172,7 +172,7 @@ func (l *layout) place(id parse.NodeID, at ic32.Loc) {
 		loc := l.alloc(2)
 		fields := l.node(arguments, children...)
 		l.Words[loc], l.Words[loc+1], word = force|uint64(loc+1), fields, call|uint64(loc)
-	case packed:
+	case parse.Packed:
 		members, lambda := children[:len(children)-1], children[len(children)-1]
 		l.bind(node.Index, l.node(ic32.MakeExt(ic32.CtrShared, l.constructor("", len(members)), 0), members...))
 		for _, member := range members {
@@ -206,7 +206,7 @@ func (l *layout) wire(binder int32) {
 	if w.last == 0 {
 		return
 	}
-	label := l.program.copyLabel(binder)
+	label := l.plan.CopyLabel(binder)
 	shared := label == 0 && (w.mustBeShared || l.Words[w.last-1] != 0)
 	if shared && w.bound && !ic32.Copyable.Has(ic32.KindOf(w.source)) {
 		l.Words = append(l.Words, w.source)
@@ -215,7 +215,7 @@ func (l *layout) wire(binder int32) {
 	}
 	fill := func(at ic32.Loc) {
 		if l.Words[at] = w.source; !w.bound {
-			l.Holes = grow.Push(l.Holes, Hole{at, int(l.wirings[l.program.holder(binder)].input), shared, l.program.fields.of(binder).path})
+			l.Holes = grow.Push(l.Holes, Hole{at, int(l.wirings[l.plan.Holder(binder)].input), shared, l.plan.Path(binder)})
 		}
 	}
 	var uses []ic32.Loc

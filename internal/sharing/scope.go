@@ -1,4 +1,4 @@
-package compile
+package sharing
 
 import "github.com/ic/ic/parse"
 
