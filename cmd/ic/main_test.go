@@ -65,7 +65,7 @@ func runToEnd(t *testing.T, command *exec.Cmd) ending {
 }
 
 func TestEdgeCases(t *testing.T) {
-	cases, err := oracle.LoadCases("../../testdata/conformance/edges.jsonl")
+	cases, err := oracle.LoadCases("../../internal/suite/testdata/conformance/edges.jsonl")
 	require.NoError(t, err)
 	require.NotEmpty(t, cases)
 	for _, c := range cases {

@@ -21,7 +21,7 @@ type Case struct {
 	Stderr  []string // strings that the message must hold
 }
 
-// LoadCases reads a file of testdata/conformance.
+// LoadCases reads a file of internal/suite/testdata/conformance.
 func LoadCases(path string) ([]Case, error) {
 	file, err := os.Open(path)
 	if err != nil {

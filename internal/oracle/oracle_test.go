@@ -14,7 +14,7 @@ const fuel = 20_000
 
 func load(t *testing.T, name string) []Case {
 	t.Helper()
-	cases, err := LoadCases("../../testdata/conformance/" + name + ".jsonl")
+	cases, err := LoadCases("../suite/testdata/conformance/" + name + ".jsonl")
 	require.NoError(t, err)
 	require.NotEmpty(t, cases)
 	return cases

@@ -49,7 +49,7 @@ func checkRun(t *testing.T, program *ic.Program, goal ic.Goal, source string) {
 func TestConformanceProgramsAreTidy(t *testing.T) {
 	for name, goal := range map[string]ic.Goal{"normal": ic.NormalForm, "lambda": ic.NormalForm, "collapse": ic.Lines, "edges": ic.Tree} {
 		t.Run(name, func(t *testing.T) {
-			cases, err := oracle.LoadCases("../../testdata/conformance/" + name + ".jsonl")
+			cases, err := oracle.LoadCases("../../internal/suite/testdata/conformance/" + name + ".jsonl")
 			require.NoError(t, err)
 			for _, c := range cases {
 				if c.Exit != 0 {

@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func atTwoSizes(b *testing.B, programs []scalable, largest int, measure func(b *
 }
 
 // finish runs a program to its end, prints its results, and returns its work.
-func finish(b *testing.B, program *ic.Program, options ic.Options) uint64 {
+func finish(b *testing.B, program *program, options ic.Options) uint64 {
 	m := program.NewMachine(options)
 	defer m.Close()
 	for term, err := range m.Results(b.Context()) {
@@ -35,7 +35,7 @@ func finish(b *testing.B, program *ic.Program, options ic.Options) uint64 {
 	return m.Stats().Work
 }
 
-func repeatRun(b *testing.B, program *ic.Program, options ic.Options) {
+func repeatRun(b *testing.B, program *program, options ic.Options) {
 	var work uint64
 	for b.Loop() {
 		work += finish(b, program, options)
@@ -93,7 +93,7 @@ func BenchmarkCollapse(b *testing.B) {
 	}
 }
 
-func compileFile(t testing.TB, path string) *ic.Program {
+func compileFile(t testing.TB, path string) *program {
 	t.Helper()
 	source, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -101,9 +101,14 @@ func compileFile(t testing.TB, path string) *ic.Program {
 }
 
 func BenchmarkWidth(b *testing.B) {
-	program := compileFile(b, "bench/workloads/not_tower.ic")
-	b.Run("32", func(b *testing.B) { repeatRun(b, program, ic.Options{}) })
-	b.Run("64", func(b *testing.B) { repeatRun(b, program, ic.Options{}.StartWide()) })
+	program := compileFile(b, "../../bench/workloads/not_tower.ic")
+	for name, w := range map[string]way{"32": plainly, "64": {wide: true}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				require.Equal(b, ic.Normal, w.run(program, ic.Options{}, 0).Outcome)
+			}
+		})
+	}
 }
 
 func BenchmarkLabelledLambdas(b *testing.B) {

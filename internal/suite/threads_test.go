@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"context"
@@ -61,7 +61,7 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			// Code is compiled when first needed, which workers must agree on too.
-			fresh := func() *ic.Program { return compile(t, "threads.hvm4", spinning+"@main = "+c.main) }
+			fresh := func() *program { return compile(t, "threads.hvm4", spinning+"@main = "+c.main) }
 			program := fresh()
 			options := ic.Options{Goal: c.goal, MaxSteps: 100_000}
 			want := plainly.run(program, options, c.first)
@@ -73,7 +73,7 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 					assert.Equal(t, want, got, "%d threads, in place: %t", threads, inPlace)
 				}
 				if c.shared {
-					requireShared(t, program, options.ShareEagerly(2, 5, inPlace))
+					requireShared(t, program, options, way{threads: 2, turn: 5, inPlace: inPlace})
 				}
 			}
 		})
@@ -82,13 +82,12 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 
 // requireShared checks that a run uses some other worker's result. It tries more
 // than once, since a worker may take a loan and then not be scheduled.
-func requireShared(t *testing.T, program *ic.Program, options ic.Options) {
+func requireShared(t *testing.T, program *program, options ic.Options, w way) {
 	require.Eventually(t, func() bool {
-		m := program.NewMachine(options)
-		defer m.Close()
-		for range m.Results(context.Background()) {
-		}
-		return m.Relied()
+		run := w.startEngine(program, options)
+		defer run.Close()
+		w.finish(context.Background(), run, 0, new(outcome))
+		return run.Relied()
 	}, time.Minute, time.Millisecond)
 }
 
@@ -127,7 +126,7 @@ func TestThreadsCountAffineProgramsExactly(t *testing.T) {
 			program := compile(t, "towers.ic", fmt.Sprintf(c.source, 1, 3, 67108860))
 			want := plainly.run(program, ic.Options{Goal: c.goal}, 0)
 			require.Equal(t, c.want, want.text())
-			requireShared(t, program, ic.Options{Goal: c.goal}.ShareEagerly(4, 3, c.inPlace))
+			requireShared(t, program, ic.Options{Goal: c.goal}, way{threads: 4, turn: 3, inPlace: c.inPlace})
 			for steps := uint64(1); steps <= want.Work; steps++ {
 				options := ic.Options{Goal: c.goal, MaxSteps: steps}
 				require.Equal(t, plainly.run(program, options, 0), way{threads: 4, turn: 3, inPlace: c.inPlace}.run(program, options, 0))
@@ -148,7 +147,7 @@ func TestThreadsMeetACycleInItsTurn(t *testing.T) {
 // its sum. So workers must not share these dups.
 func TestThreadsKeepTheOrderOfClashingDups(t *testing.T) {
 	program := compile(t, "stray.ic", "!&0{f,g} = λx.!&0{p,q} = x; &0{(q ++++0), p}; λt.(t (+++++++0 (f 1)) (g λy.0))")
-	require.False(t, program.Scoped())
+	require.False(t, program.compiled().Scoped())
 	want := plainly.run(program, ic.Options{}, 0)
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want, w.run(program, ic.Options{}, 0)) })
 }
@@ -179,7 +178,7 @@ func TestScopedProgramsKeepVariablesInScope(t *testing.T) {
 		}
 		// With no superposition written, one in the result has come out of a lambda.
 		strays := err != nil || normal.Late || lines.Unscoped || strings.ContainsAny(strings.Join(lines.Lines, ""), "*&") || len(lines.Lines) != 1
-		if compile(t, "random.ic", source).Scoped() {
+		if compile(t, "random.ic", source).compiled().Scoped() {
 			scoped++
 			require.False(t, strays, source)
 		} else if strays {
@@ -196,12 +195,12 @@ func TestThreadsObeyLimits(t *testing.T) {
 	growing := compile(t, "grow.hvm4", "@grow = λn. 1 + @grow(n)\n@main = [@grow(0), @grow(1), @grow(2)]")
 	spins := compile(t, "spin.hvm4", spinning+"@main = [@spin(0), @spin(0)]")
 	for _, inPlace := range []bool{false, true} {
-		options := ic.Options{MaxMemory: 16 << 20}.ShareEagerly(4, 10_000, inPlace)
-		assert.Equal(t, ic.MemoryLimit, plainly.run(growing, options, 0).Outcome)
+		w := way{threads: 4, turn: 10_000, inPlace: inPlace}
+		assert.Equal(t, ic.MemoryLimit, w.run(growing, ic.Options{MaxMemory: 16 << 20}, 0).Outcome)
 
-		m := spins.NewMachine(ic.Options{}.ShareEagerly(4, 10_000, inPlace))
+		m := w.startEngine(spins, ic.Options{})
 		ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
-		_, err := m.Run(ctx)
+		_, err := m.step(ctx, ic.NoStepLimit)
 		assert.Equal(t, ic.TimeLimit, ic.OutcomeOf(err))
 		cancel()
 		m.Close()

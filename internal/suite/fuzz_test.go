@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"errors"
@@ -23,7 +23,7 @@ func (s *shortText) Write(text []byte) (int, error) {
 }
 
 // runBriefly returns a program's output, and whether that is all of it.
-func runBriefly(t *testing.T, program *ic.Program, options ic.Options) (_ string, finished bool) {
+func runBriefly(t *testing.T, program *program, options ic.Options) (_ string, finished bool) {
 	options.MaxSteps, options.MaxMemory = 5000, 8<<20
 	m := program.NewMachine(options)
 	defer m.Close()
@@ -53,7 +53,7 @@ func FuzzRun(f *testing.F) {
 		if isHVM4 {
 			compiler.Syntax = ic.HVM4
 		}
-		program, err := compiler.Compile(ic.Source{Name: "fuzz", Text: []byte(source)})
+		program, err := compileWith(compiler, "fuzz", source)
 		if err != nil {
 			require.ErrorAs(t, err, new(*ic.Error))
 			return

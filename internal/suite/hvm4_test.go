@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"fmt"
@@ -66,10 +66,8 @@ func TestIncludesAreRelativeAndReadOnce(t *testing.T) {
 		"app/lib/a.hvm4": {Data: []byte("#include \"b.hvm4\"\n@a = @b + 1\n@c = 0")},
 		"app/lib/b.hvm4": {Data: []byte("#include \"a.hvm4\"\n@b = 10")},
 	}
-	program, err := ic.Compiler{FS: files}.Compile(ic.Source{
-		Name: "app/main.hvm4",
-		Text: []byte("#include \"lib/a.hvm4\"\n#include \"lib/b.hvm4\"\n@c = 5\n@main = [@a,@b,@c]"),
-	})
+	program, err := compileWith(ic.Compiler{FS: files}, "app/main.hvm4",
+		"#include \"lib/a.hvm4\"\n#include \"lib/b.hvm4\"\n@c = 5\n@main = [@a,@b,@c]")
 	require.NoError(t, err)
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "[11,10,5]", w.run(program, ic.Options{}, 0).text()) })
 }
@@ -88,4 +86,16 @@ func TestGuardedUseFallsBackOnlyForNames(t *testing.T) {
 		program := compile(t, "guard.hvm4", "@main = λv. (^f ~> λ{λx. x})("+argument+")")
 		assert.Equal(t, want, plainly.run(program, ic.Options{Goal: ic.Lines}, 0).text())
 	}
+}
+
+func TestWeakHeadOfDataThatHoldsItself(t *testing.T) {
+	program := compile(t, "knot.hvm4", "@main = !f = λv; !&y = v; !!g = f(0); !!z = g(#C{y}); !!w = y; #P{y,w}")
+	assert.Equal(t, ic.Cycle, plainly.run(program, ic.Options{Goal: ic.WeakHead}, 0).Outcome)
+}
+
+func TestPausingDoesNotChangeWhatADupCopies(t *testing.T) {
+	program := compile(t, "stuck.hvm4", "@main = λx. λy. !A&L = x + y; [A₀, A₁]")
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "λa.λb.[(A₀ + B₀),(A₁ + B₁)];!A&L=a;!B&L=b;", w.run(program, ic.Options{}, 0).text())
+	})
 }

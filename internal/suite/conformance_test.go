@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"errors"
@@ -20,19 +20,6 @@ func loadCases(t *testing.T, name string) []oracle.Case {
 	require.NoError(t, err)
 	require.NotEmpty(t, cases)
 	return cases
-}
-
-func compile(t testing.TB, name, source string) *ic.Program {
-	t.Helper()
-	program, err := ic.Compile(name, source)
-	require.NoError(t, err, source)
-	return program
-}
-
-func eachWay(t *testing.T, test func(t *testing.T, w way)) {
-	for _, w := range ways {
-		t.Run(w.name, func(t *testing.T) { test(t, w) })
-	}
 }
 
 func TestNormalCases(t *testing.T) {
@@ -114,7 +101,7 @@ func TestEdgeCases(t *testing.T) {
 	for _, c := range loadCases(t, "edges") {
 		t.Run(c.Area+"/"+c.Name, func(t *testing.T) {
 			compiler, options, first := readFlags(t, c.Flags)
-			program, err := compiler.Compile(ic.Source{Name: "case", Text: []byte(c.Source)})
+			program, err := compileWith(compiler, "case", c.Source)
 			if fault, wrong := errors.AsType[*ic.Error](err); wrong {
 				assert.Equal(t, 1, c.Exit, fault)
 				for _, part := range c.Stderr {

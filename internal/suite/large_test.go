@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ic/ic"
@@ -106,7 +107,7 @@ func TestLargePrograms(t *testing.T) {
 	for group, programs := range map[string][]scalable{"deep": deepSources, "wide": wideSources, "result": deepResults} {
 		for _, p := range programs {
 			t.Run(group+"/"+p.name, func(t *testing.T) {
-				program, err := ic.Compile(p.name, p.source(size))
+				program, err := compileWith(ic.Compiler{}, p.name, p.source(size))
 				require.NoError(t, err)
 				for _, w := range []way{plainly, stepwise} {
 					got := w.run(program, ic.Options{}, 0)
@@ -138,4 +139,18 @@ func TestFloatingDupsParseBack(t *testing.T) {
 // tower binds times to the Church numeral 2^(n+1), written with dups.
 func tower(n int) string {
 	return sized("!times=λf.!&0{a0,b0}=f;«!&0{a²,b²}=λx¹.(a¹ (b¹ x¹));»λx.(aⁿ (bⁿ x));")(n)
+}
+
+// None of these would end if its cost were exponential or quadratic in its size.
+func TestNestedBranchesAndLongSpines(t *testing.T) {
+	const depth = 60
+	switches := "@f = λn." + strings.Repeat("(?n{0:λk.k;+:λp.λk.k;} ", depth) + "7" + strings.Repeat(")", depth) + " (@f 1)"
+	assert.Equal(t, "7", plainly.run(compile(t, "switches.ic", switches), ic.Options{}, 0).text())
+
+	matches := "@f = λ&x. " + strings.Repeat("λ{#A: λa. ", depth) + "7" + strings.Repeat("}(x)", depth) +
+		" @main = [@f(#A{1}), #A{1,2}]"
+	assert.Equal(t, "[7,#A{1,2}]", plainly.run(compile(t, "matches.hvm4", matches), ic.Options{}, 0).text())
+
+	spine := "^f(" + strings.Repeat("1,", 100_000) + ")"
+	assert.Equal(t, "1", plainly.run(compile(t, "spines.hvm4", "@main = "+spine+" === "+spine), ic.Options{}, 0).text())
 }

@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"context"
@@ -25,7 +25,7 @@ const (
 	mostWatched = 3000
 )
 
-func newStepper(t testing.TB, program *ic.Program, options ic.Options) *ic.Stepper {
+func newStepper(t testing.TB, program *program, options ic.Options) *ic.Stepper {
 	s := program.NewStepper(options)
 	t.Cleanup(s.Close)
 	return s
@@ -55,7 +55,7 @@ func traceOf(t *testing.T, s *ic.Stepper) (steps []string) {
 }
 
 // stepThrough is way.run for a stepper that shows its terms.
-func stepThrough(t *testing.T, program *ic.Program, options ic.Options, first int) (o outcome) {
+func stepThrough(t *testing.T, program *program, options ic.Options, first int) (o outcome) {
 	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
 	s := program.NewStepper(options)
 	defer s.Close()
@@ -85,7 +85,7 @@ func stepThrough(t *testing.T, program *ic.Program, options ic.Options, first in
 	return o
 }
 
-func requireSteppingMatchesRunning(t *testing.T, program *ic.Program, options ic.Options, first int, source string) {
+func requireSteppingMatchesRunning(t *testing.T, program *program, options ic.Options, first int, source string) {
 	want, got := plainly.run(program, options, first), stepThrough(t, program, options, first)
 	require.Equal(t, want.Outcome, got.Outcome, source)
 	if want.Outcome == ic.Normal {
@@ -112,7 +112,7 @@ func TestSteppingMatchesRunning(t *testing.T) {
 		for _, c := range loadCases(t, "edges") {
 			compiler, options, first := readFlags(t, c.Flags)
 			options.MaxMemory /= 16 // which takes less time to fill
-			if program, err := compiler.Compile(ic.Source{Name: "case", Text: []byte(c.Source)}); err == nil {
+			if program, err := compileWith(compiler, "case", c.Source); err == nil {
 				t.Run(c.Name, func(t *testing.T) { requireSteppingMatchesRunning(t, program, options, first, c.Source) })
 			}
 		}
@@ -276,7 +276,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestNamesAvoidConstants(t *testing.T) {
-	program, err := ic.Compiler{Open: true}.Compile(ic.Source{Name: "a.ic", Text: []byte("@k = λc.λy.c (@k c)")})
+	program, err := compileWith(ic.Compiler{Open: true}, "a.ic", "@k = λc.λy.c (@k c)")
 	require.NoError(t, err)
 	assert.Equal(t, "«(λc0.λy.c0 c)» APP-LAM", traceOf(t, newStepper(t, program, ic.Options{}))[1])
 }
@@ -400,7 +400,7 @@ func TestCheckTellsATermFromMain(t *testing.T) {
 func BenchmarkBack(b *testing.B) {
 	for _, path := range []string{"workloads/not_tower.ic", "programs/tree_heap.hvm4", "programs/closure_state.hvm4"} {
 		b.Run(path, func(b *testing.B) {
-			source, err := os.ReadFile("bench/" + path)
+			source, err := os.ReadFile("../../bench/" + path)
 			require.NoError(b, err)
 			s := newStepper(b, compile(b, path, string(source)), ic.Options{})
 			require.NoError(b, s.Seek(b.Context(), 10_000_000))

@@ -1,4 +1,4 @@
-package ic_test
+package suite
 
 import (
 	"testing"

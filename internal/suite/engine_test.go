@@ -1,0 +1,95 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/ic/ic"
+	compiler "github.com/ic/ic/compile"
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/parse"
+	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/stringify"
+	"github.com/ic/ic/trace"
+)
+
+// This file is all that the suites know of what lies behind the API. It serves the
+// ways that collect or widen between steps, or make threads share tiny terms.
+
+// compiled is the program as the engine takes it.
+type compiled = compiler.Program
+
+func compileForEngine(c ic.Compiler, source ic.Source, syntax ic.Syntax) *compiled {
+	options := parse.Options{Open: c.Open, FS: c.FS, Hosts: map[string]int{}}
+	if syntax == ic.HVM4 {
+		options.Syntax = parse.HVM4
+	}
+	for name, function := range c.Funcs {
+		options.Hosts[name] = function.Arity
+	}
+	tree, err := parse.Parse(options, parse.Source(source))
+	if err != nil {
+		panic(err) // the API has accepted the same source
+	}
+	return compiler.Compile(tree)
+}
+
+// engineRun is a run of the engine itself.
+type engineRun struct {
+	*engine.Engine
+	goal     ic.Goal
+	maxSteps uint64
+}
+
+func (w way) startEngine(p *program, options ic.Options) *engineRun {
+	config := engine.Config{
+		Goal: options.Goal, Arguments: options.Args, MaxBytes: options.MaxMemory, Wide: w.wide,
+		Threads: w.threads, Pace: engine.Pace{Turn: w.turn, Eager: w.threads > 0, InPlace: w.inPlace},
+	}
+	config.Log, config.Stepwise, config.Hosts = options.Log, options.Stepwise, map[string]reduce.Host{}
+	for name, function := range p.funcs {
+		config.Hosts[name] = function.Call
+	}
+	run := &engineRun{Engine: engine.New(p.compiled(), config), goal: options.Goal, maxSteps: options.MaxSteps}
+	if run.maxSteps == 0 {
+		run.maxSteps = math.MaxUint64
+	}
+	return run
+}
+
+func (r *engineRun) step(ctx context.Context, count uint64) (ic.State, error) {
+	const pollEvery = 1 << 19
+	target := r.Work() + min(count, math.MaxUint64-r.Work())
+	r.MaxWork = min(target, r.maxSteps)
+	for ctx.Err() == nil {
+		state, err := r.Run(min(r.MaxWork-min(r.Work(), r.MaxWork), pollEvery))
+		switch {
+		case errors.Is(err, heap.ErrFull), errors.Is(err, heap.ErrNarrow):
+			return ic.Paused, r.stop(ic.MemoryLimit)
+		case errors.Is(err, reduce.ErrCycle):
+			return ic.Paused, r.stop(ic.Cycle)
+		case err != nil:
+			return ic.Paused, err
+		case state == engine.Found, state == engine.Ended, state == engine.Paused && r.Work() == target:
+			return state, nil
+		case state == engine.Paused && r.Work() >= r.maxSteps:
+			return ic.Paused, r.stop(ic.StepLimit)
+		}
+	}
+	return ic.Paused, r.stop(ic.TimeLimit)
+}
+
+func (r *engineRun) stop(outcome ic.Outcome) *ic.Stop {
+	return &ic.Stop{Outcome: outcome, Work: r.Work()}
+}
+
+func (r *engineRun) result() string {
+	view, term := r.Result()
+	if r.goal == ic.WeakHead {
+		view, term = trace.Whole(r.Engine)
+	}
+	printer := stringify.NewPrinter(engine.Style(r.Program, r.Collapsed()))
+	return string(printer.Append(nil, &view, view.Resolve(term)))
+}
