@@ -79,7 +79,11 @@ func (c Compiler) Compile(sources ...Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	program := &Program{compiled: compile.Compile(tree), hosts: map[string]reduce.Host{}}
+	compiled, err := compile.Compile(nil, tree)
+	if err != nil {
+		return nil, err
+	}
+	program := &Program{compiled: compiled, hosts: map[string]reduce.Host{}}
 	for name, function := range c.Funcs {
 		program.hosts[name] = function.Call
 	}

@@ -5,8 +5,10 @@ package compile
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 )
@@ -15,25 +17,47 @@ import (
 type Program struct {
 	*sharing.Plan
 
-	stepwise, compiled func() *code.Code
+	stepwise, compiled lazyCode
 }
 
-// Compile takes over a tree that has a main term.
-func Compile(tree *parse.Tree) *Program {
-	p := &Program{Plan: sharing.Decide(tree)}
-	p.stepwise = sync.OnceValue(func() *code.Code { return code.New(p.Plan, true) })
-	p.compiled = p.stepwise
-	if !p.Affine {
-		p.compiled = sync.OnceValue(func() *code.Code { return code.New(p.Plan, false) })
-	}
-	return p
+// lazyCode is laid out by the first run that needs it.
+type lazyCode struct {
+	mutex sync.Mutex
+	code  atomic.Pointer[code.Code]
+}
+
+// Compile takes over a tree that has a main term. It fails only if the budget ends.
+func Compile(budget *limit.Budget, tree *parse.Tree) (program *Program, err error) {
+	defer limit.Catch(&err)
+	tree.Budget = budget
+	plan := sharing.Decide(tree)
+	tree.Budget, plan.Tree.Budget = nil, nil
+	return &Program{Plan: plan}, nil
+}
+
+// Prepare lays out the start of the program's code, unless that has been done. It
+// fails only if the budget ends, and may then be called again.
+func (p *Program) Prepare(budget *limit.Budget, stepwise bool) (err error) {
+	defer limit.Catch(&err)
+	p.code(budget, stepwise)
+	return nil
 }
 
 // Code returns the program's code. Stepwise code only expands definitions, and
 // leaves every other step to the rules.
-func (p *Program) Code(stepwise bool) *code.Code {
-	if stepwise {
-		return p.stepwise()
+func (p *Program) Code(stepwise bool) *code.Code { return p.code(nil, stepwise) }
+
+func (p *Program) code(budget *limit.Budget, stepwise bool) *code.Code {
+	lazy := &p.compiled
+	if stepwise = stepwise || p.Affine; stepwise {
+		lazy = &p.stepwise
 	}
-	return p.compiled()
+	if lazy.code.Load() == nil {
+		lazy.mutex.Lock()
+		defer lazy.mutex.Unlock()
+		if lazy.code.Load() == nil {
+			lazy.code.Store(code.New(p.Plan, stepwise))
+		}
+	}
+	return lazy.code.Load()
 }

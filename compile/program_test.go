@@ -15,7 +15,9 @@ import (
 func compiled(t *testing.T, syntax parse.Syntax, source string) *compile.Program {
 	tree, err := parse.Parse(parse.Options{Syntax: syntax}, parse.Source{Name: "case", Text: []byte(source)})
 	require.NoError(t, err)
-	return compile.Compile(tree)
+	program, err := compile.Compile(nil, tree)
+	require.NoError(t, err)
+	return program
 }
 
 func TestWhatFitsIC32(t *testing.T) {

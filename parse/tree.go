@@ -2,7 +2,7 @@ package parse
 
 import (
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // Syntax is one of the two languages.
@@ -33,8 +33,14 @@ type Tree struct {
 	Matches [][]ic32.Pattern
 	// Labels names the labels from ic32.WrittenLabels up: HVM4's long names,
 	// and "" for each fresh label.
-	Labels   []string
+	Labels []string
+	// Numbers holds the characters and items of each Repeat.
+	Numbers  []uint32
 	Warnings []*Error
+
+	// Budget bounds the phase that is building or rewriting the tree. It is nil
+	// once the tree is finished, when many goroutines may read it.
+	Budget *limit.Budget
 
 	sources sources
 }
@@ -89,12 +95,17 @@ const (
 	Red                           // (name, body)
 	Dry                           // (function, argument)
 	Any
+	// Repeat is (link): a long natural, string or list of numbers, in a few nodes.
+	// The link is a Ctr that stands Value times, each the last field of the one
+	// before. If its first field holds a Num, that takes the values in Tree.Numbers
+	// from Index on. So "abc" could be Repeat(#CON{#CHR{_},#NIL}), with Value 3.
+	Repeat
 )
 
 // The kinds that the compiler adds.
 const (
-	Unfold Kind = iota + Any + 1 // (guard, reference): a reference that waits for its switch. Index is the definition
-	Packed                       // (variables..., lambda); Index binds the record of those variables
+	Unfold Kind = iota + Repeat + 1 // (guard, reference): a reference that waits for its switch. Index is the definition
+	Packed                          // (variables..., lambda); Index binds the record of those variables
 
 	// Kinds is the first number that no kind has.
 	Kinds
@@ -125,7 +136,7 @@ func (t *Tree) Children(id NodeID) []NodeID {
 // Add appends a node with the given children.
 func (t *Tree) Add(node Node, children ...NodeID) NodeID {
 	node.First, node.Count = int32(len(t.Edges)), int32(len(children))
-	t.Edges = append(grow.Room(t.Edges, len(children)), children...)
-	t.Nodes = grow.Push(t.Nodes, node)
+	t.Edges = append(limit.Room(t.Budget, t.Edges, len(children)), children...)
+	t.Nodes = limit.Push(t.Budget, t.Nodes, node)
 	return NodeID(len(t.Nodes) - 1)
 }

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // Preorder visits the nodes of terms, parents first and from left to right.
@@ -13,9 +13,10 @@ func (t *Tree) Preorder(roots ...NodeID) iter.Seq[NodeID] {
 		var pending []NodeID
 		for _, id := range roots {
 			for yield(id) {
+				t.Budget.Tick()
 				children := t.Children(id)
 				for i := len(children) - 1; i >= 0; i-- {
-					pending = grow.Push(pending, children[i])
+					pending = limit.Push(t.Budget, pending, children[i])
 				}
 				if len(pending) == 0 {
 					goto next
@@ -30,7 +31,7 @@ func (t *Tree) Preorder(roots ...NodeID) iter.Seq[NodeID] {
 
 // Flatten lists the nodes of a program's terms in preorder.
 func (t *Tree) Flatten(roots []NodeID) []NodeID {
-	return slices.AppendSeq(make([]NodeID, 0, len(t.Nodes)), t.Preorder(roots...))
+	return slices.AppendSeq(limit.Make[NodeID](t.Budget, len(t.Nodes))[:0], t.Preorder(roots...))
 }
 
 // Binds is the range of binders that a node declares.
@@ -51,13 +52,13 @@ func (t *Tree) AddBinder(like int32, uses int32) int32 {
 	if like >= 0 {
 		binder.Name, binder.Pos = t.Binders[like].Name, t.Binders[like].Pos
 	}
-	t.Binders = grow.Push(t.Binders, binder)
+	t.Binders = limit.Push(t.Budget, t.Binders, binder)
 	return int32(len(t.Binders) - 1)
 }
 
 // Wrap moves a node aside and puts another in its place, whose last child it is.
 func (t *Tree) Wrap(id NodeID, outer Node, before ...NodeID) {
-	t.Nodes = grow.Push(t.Nodes, t.Nodes[id])
+	t.Nodes = limit.Push(t.Budget, t.Nodes, t.Nodes[id])
 	outer.Pos = t.Nodes[id].Pos
 	t.Replace(id, outer, append(before, NodeID(len(t.Nodes)-1))...)
 }

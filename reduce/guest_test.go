@@ -29,7 +29,8 @@ func advance(r *narrow, fuel uint64) reduce.Status {
 func withGuest(t *testing.T, source string) (owner, guest *narrow) {
 	tree, err := parse.Parse(parse.Options{}, parse.Source{Name: "case", Text: []byte(source)})
 	require.NoError(t, err)
-	program := compile.Compile(tree)
+	program, err := compile.Compile(nil, tree)
+	require.NoError(t, err)
 	owner, guest = reduce.NewNarrow(program, reduce.Settings{}), reduce.NewNarrow(program, reduce.Settings{})
 	t.Cleanup(owner.Close)
 	require.NoError(t, owner.Start(nil))

@@ -12,10 +12,20 @@
 //	}
 package deep
 
-const levelsPerGoroutine = 4096
+import "github.com/ic/ic/internal/limit"
+
+const (
+	levelsPerGoroutine = 4096
+	// bytesPerGoroutine allows each level a kibibyte of frames.
+	bytesPerGoroutine = levelsPerGoroutine << 10
+)
 
 // Stack counts the levels of one recursion. The zero value is ready.
-type Stack struct{ levels int }
+type Stack struct {
+	// Budget pays for the stacks of the further goroutines.
+	Budget *limit.Budget
+	levels int
+}
 
 // Enter counts a level.
 func (s *Stack) Enter() *Stack {
@@ -29,15 +39,21 @@ func (s *Stack) Leave() { s.levels-- }
 // Full reports whether the next level belongs in Extend.
 func (s *Stack) Full() bool { return s.levels >= levelsPerGoroutine }
 
-// Extend runs rest on a new goroutine, and waits for it.
+// Extend runs rest on a new goroutine, and waits for it. If rest panics, as it
+// does when its budget ends, so does Extend.
 func (s *Stack) Extend(rest func()) {
+	s.Budget.Charge(bytesPerGoroutine)
 	levels := s.levels
 	s.levels = 0
-	done := make(chan struct{})
+	done := make(chan any)
 	go func() {
-		defer close(done)
+		defer func() { done <- recover() }()
 		rest()
 	}()
-	<-done
+	cause := <-done
 	s.levels = levels
+	s.Budget.Release(bytesPerGoroutine)
+	if cause != nil {
+		panic(cause)
+	}
 }

@@ -33,7 +33,11 @@ func compileForEngine(c ic.Compiler, source ic.Source, syntax ic.Syntax) *compil
 	if err != nil {
 		panic(err) // the API has accepted the same source
 	}
-	return compiler.Compile(tree)
+	program, err := compiler.Compile(nil, tree)
+	if err != nil {
+		panic(err)
+	}
+	return program
 }
 
 // engineRun is a run of the engine itself.
