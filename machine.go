@@ -10,23 +10,24 @@ import (
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/internal/host"
-	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 )
 
 // Goal is how far a machine takes its program.
-type Goal = engine.Goal
+type Goal uint8
 
 const (
 	// NormalForm leaves no redex anywhere.
-	NormalForm = engine.NormalForm
+	NormalForm Goal = iota
 	// WeakHead stops at the first lambda, superposition or other value.
-	WeakHead = engine.WeakHead
+	WeakHead
 	// Tree collapses to one tree of superpositions over plain terms.
-	Tree = engine.Tree
+	Tree
 	// Lines collapses, and gives each of those plain terms as a result when it is found.
-	Lines = engine.Lines
+	Lines
 )
+
+var goals = map[Goal]engine.Goal{NormalForm: engine.NormalForm, WeakHead: engine.WeakHead, Tree: engine.Tree, Lines: engine.Lines}
 
 // NoStepLimit lifts the limit in [Machine.SetMaxSteps].
 const NoStepLimit = math.MaxUint64
@@ -50,10 +51,6 @@ type Options struct {
 	Log func(line string)
 	// Progress is called every few milliseconds of a run, on the goroutine that runs it.
 	Progress func(Stats)
-
-	// For tests:
-	wide bool // start on IC64
-	pace engine.Pace
 }
 
 // Cores is the number of physical cores that this process may use.
@@ -101,9 +98,8 @@ func (p *Program) NewMachine(options Options) *Machine {
 }
 
 func (p *Program) newMachine(options Options, config engine.Config) *Machine {
-	config.Goal, config.Arguments, config.MaxBytes = options.Goal, options.Args, options.MaxMemory
-	config.Log, config.Hosts, config.Stepwise, config.Wide = options.Log, p.hosts, options.Stepwise, options.wide
-	config.Threads, config.Pace = options.Threads, options.pace
+	config.Goal, config.Arguments, config.MaxBytes = goals[options.Goal], asData(options.Args), options.MaxMemory
+	config.Log, config.Hosts, config.Stepwise, config.Threads = options.Log, p.hosts, options.Stepwise, options.Threads
 	m := &Machine{engine: engine.New(p.compiled, config), options: options, maxSteps: options.MaxSteps}
 	if m.maxSteps == 0 {
 		m.maxSteps = NoStepLimit
@@ -179,19 +175,16 @@ func (m *Machine) Results(ctx context.Context) iter.Seq2[Term, error] {
 }
 
 // State is where [Machine.Step] stopped.
-type State = engine.State
+type State uint8
 
 const (
 	// Paused is just short of a rule, which [Machine.Rule] names.
-	Paused = engine.Paused
+	Paused State = iota
 	// Found is at a result, which [Machine.Result] gives.
-	Found = engine.Found
+	Found
 	// Ended is past the last result.
-	Ended = engine.Ended
+	Ended
 )
-
-// Rule names a rule of the calculus, such as APP-LAM. Rules can be compared.
-type Rule = reduce.Rule
 
 // Step makes at most count interactions, and stops early at a result. With a
 // count of 0 it finds the next rule.
@@ -221,15 +214,17 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 			return Ended, m.failure
 		case err != nil:
 			return Paused, m.stop(err)
-		case state == Found:
+		case state == engine.Found:
 			m.result = m.newTerm()
-			return state, nil
-		case state == Ended, state == Paused && work == target:
-			m.paused = state == Paused
-			return state, nil
-		case state == Paused && work >= m.maxSteps:
+			return Found, nil
+		case state == engine.Ended:
+			return Ended, nil
+		case state == engine.Paused && work == target:
 			m.paused = true
-			return state, m.stop(errSteps)
+			return Paused, nil
+		case state == engine.Paused && work >= m.maxSteps:
+			m.paused = true
+			return Paused, m.stop(errSteps)
 		}
 		if m.options.Progress == nil {
 			continue
@@ -248,7 +243,7 @@ func (m *Machine) Rule() Rule {
 	if !m.paused || m.failure != nil {
 		return Rule{}
 	}
-	return m.engine.Redex().Rule
+	return ruleOf(m.engine.Redex().Rule)
 }
 
 // Result is the result that Step last found.

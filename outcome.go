@@ -82,8 +82,8 @@ func (m *Machine) stop(cause error) error {
 	case reduce.ErrCycle:
 		stop.Outcome, m.failure = Cycle, stop
 	default:
-		m.failure = cause
-		return cause
+		m.failure = exported(cause)
+		return m.failure
 	}
 	return stop
 }

@@ -37,16 +37,10 @@ func SyntaxOf(name string) Syntax {
 const MaxSourceSize = parse.MaxSourceSize
 
 // Source is a file's name, for messages and includes, and its contents.
-type Source = parse.Source
-
-// Error is a fault in a program, found before or during its run.
-type Error = parse.Error
-
-// Func is a Go function that a program calls as %name. Its arguments are reduced
-// all the way first, and must be data.
-type Func struct {
-	Arity int
-	Call  func(arguments []Value) (Value, error)
+type Source struct {
+	Name string
+	// Text is UTF-8, or UTF-16 with a byte-order mark.
+	Text []byte
 }
 
 // Compiler holds the choices for compiling. The zero value is ready, and lets a
@@ -85,7 +79,7 @@ func (c Compiler) Compile(sources ...Source) (*Program, error) {
 	}
 	program := &Program{compiled: compiled, hosts: map[string]reduce.Host{}}
 	for name, function := range c.Funcs {
-		program.hosts[name] = function.Call
+		program.hosts[name] = function.host
 	}
 	return program, nil
 }
@@ -111,7 +105,12 @@ func (c Compiler) parse(sources []Source, noMain bool) (*parse.Tree, error) {
 	for name, function := range c.Funcs {
 		options.Hosts[name] = function.Arity
 	}
-	return parse.Parse(options, sources...)
+	texts := make([]parse.Source, len(sources))
+	for i, source := range sources {
+		texts[i] = parse.Source(source)
+	}
+	tree, err := parse.Parse(options, texts...)
+	return tree, exported(err)
 }
 
 // Syntax is the program's language, in which its results print.
@@ -123,4 +122,9 @@ func (p *Program) Syntax() Syntax {
 }
 
 // Warnings are the doubtful things in a program that are no errors.
-func (p *Program) Warnings() []*Error { return p.compiled.Tree.Warnings }
+func (p *Program) Warnings() (warnings []*Error) {
+	for _, warning := range p.compiled.Tree.Warnings {
+		warnings = append(warnings, (*Error)(warning))
+	}
+	return warnings
+}

@@ -3,7 +3,26 @@ package ic
 import (
 	"context"
 	"strings"
+
+	"github.com/ic/ic/reduce"
 )
+
+// Rule names a rule of the calculus by the two nodes that meet in it, such as APP
+// and LAM. A few, such as REF, have only Outer. Rules can be compared.
+type Rule struct{ Outer, Inner string }
+
+func ruleOf(rule reduce.Rule) Rule { return Rule(rule) }
+
+// String is the rule's name, such as APP-LAM.
+func (r Rule) String() string {
+	if r.Inner == "" {
+		return r.Outer
+	}
+	return r.Outer + "-" + r.Inner
+}
+
+// IsWellFormed reports whether the rule's name is made of the names of nodes.
+func (r Rule) IsWellFormed() bool { return reduce.Rule(r).IsWellFormed() }
 
 // ParseRule reads a name such as APP-LAM, and reports whether it is made of the
 // names of nodes.

@@ -44,7 +44,7 @@ func (p *Program) Sharing() Sharing {
 	}
 	binder := tree.Binders[decision.Binder]
 	message := fmt.Sprintf("'%s' is repeated, and %s", tree.Names[binder.Name], reason.text)
-	report.Cause = tree.ErrorAt(binder.Pos, message, reason.hint)
+	report.Cause = (*Error)(tree.ErrorAt(binder.Pos, message, reason.hint))
 	return report
 }
 

@@ -189,6 +189,6 @@ func (t Term) Value() (Value, bool) {
 	if t.view() == nil {
 		return Value{}, false
 	}
-	value, obstacle := reduce.Decode(t.view(), t.word)
-	return value, obstacle == 0
+	data, obstacle := reduce.Decode(t.view(), t.word)
+	return valueOf(data), obstacle == 0
 }

@@ -93,9 +93,9 @@ func (s *Stepper) Step() uint64 { return s.machine.engine.Work() }
 func (s *Stepper) Done() bool { return s.done }
 
 // Rule is the rule that is due. There is none once the run is done or has failed.
-func (s *Stepper) Rule() Rule { return s.redex.Rule }
+func (s *Stepper) Rule() Rule { return ruleOf(s.redex.Rule) }
 
-func (s *Stepper) due() bool { return s.redex.Rule != Rule{} }
+func (s *Stepper) due() bool { return s.redex != reduce.Redex{} }
 
 // Reference is the name of the definition that is due to be expanded, if one is.
 func (s *Stepper) Reference() string {

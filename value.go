@@ -7,8 +7,34 @@ import (
 )
 
 // Value is data that passes between Go and a program: a number, or a constructor
-// of values. Its Text method reads a string, and its Items method a list.
-type Value = reduce.Data
+// of values.
+type Value struct {
+	// Constructor is the name without its #. If it is empty, the value is Number.
+	Constructor string
+	Number      uint32
+	Fields      []Value
+}
+
+// Func is a Go function that a program calls as %name. Its arguments are reduced
+// all the way first, and must be data.
+type Func struct {
+	Arity int
+	Call  func(arguments []Value) (Value, error)
+}
+
+func (f Func) host(arguments []reduce.Data) (reduce.Data, error) {
+	value, err := f.Call(asValues(arguments))
+	return value.data(), err
+}
+
+// Items returns the items of a list, and whether v is one.
+func (v Value) Items() (items []Value, isList bool) {
+	data, isList := v.data().Items()
+	return asValues(data), isList
+}
+
+// Text returns the characters of a string, and whether v is one.
+func (v Value) Text() (text string, isText bool) { return v.data().Text() }
 
 // Num is a number.
 func Num(n uint32) Value { return Value{Number: n} }

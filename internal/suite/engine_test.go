@@ -49,18 +49,35 @@ type engineRun struct {
 
 func (w way) startEngine(p *program, options ic.Options) *engineRun {
 	config := engine.Config{
-		Goal: options.Goal, Arguments: options.Args, MaxBytes: options.MaxMemory, Wide: w.wide,
+		Goal: engine.Goal(options.Goal), Arguments: toData(options.Args...), MaxBytes: options.MaxMemory, Wide: w.wide,
 		Threads: w.threads, Pace: engine.Pace{Turn: w.turn, Eager: w.threads > 0, InPlace: w.inPlace},
 	}
 	config.Log, config.Stepwise, config.Hosts = options.Log, options.Stepwise, map[string]reduce.Host{}
 	for name, function := range p.funcs {
-		config.Hosts[name] = function.Call
+		config.Hosts[name] = func(arguments []reduce.Data) (reduce.Data, error) {
+			value, err := function.Call(toValues(arguments))
+			return toData(value)[0], err
+		}
 	}
 	run := &engineRun{Engine: engine.New(p.compiled(), config), goal: options.Goal, maxSteps: options.MaxSteps}
 	if run.maxSteps == 0 {
 		run.maxSteps = math.MaxUint64
 	}
 	return run
+}
+
+func toData(values ...ic.Value) (data []reduce.Data) {
+	for _, v := range values {
+		data = append(data, reduce.Data{Constructor: v.Constructor, Number: v.Number, Fields: toData(v.Fields...)})
+	}
+	return data
+}
+
+func toValues(data []reduce.Data) (values []ic.Value) {
+	for _, d := range data {
+		values = append(values, ic.Value{Constructor: d.Constructor, Number: d.Number, Fields: toValues(d.Fields)})
+	}
+	return values
 }
 
 func (r *engineRun) step(ctx context.Context, count uint64) (ic.State, error) {
@@ -76,8 +93,12 @@ func (r *engineRun) step(ctx context.Context, count uint64) (ic.State, error) {
 			return ic.Paused, r.stop(ic.Cycle)
 		case err != nil:
 			return ic.Paused, err
-		case state == engine.Found, state == engine.Ended, state == engine.Paused && r.Work() == target:
-			return state, nil
+		case state == engine.Found:
+			return ic.Found, nil
+		case state == engine.Ended:
+			return ic.Ended, nil
+		case state == engine.Paused && r.Work() == target:
+			return ic.Paused, nil
 		case state == engine.Paused && r.Work() >= r.maxSteps:
 			return ic.Paused, r.stop(ic.StepLimit)
 		}
