@@ -31,6 +31,9 @@ func (p *Printer) icNode(f frame) frame {
 	switch t := f.term; ic32.KindOf(t) {
 	case ic32.App, ic32.Dry:
 		p.putExtLabel(t)
+		if p.anyReached && p.enclosesFunction(t) {
+			return f.with("((" + first + ") " + second + ")")
+		}
 		return f.with("(" + first + " " + second + ")")
 	case ic32.Dup0, ic32.Dup1:
 		p.putFloater(t)

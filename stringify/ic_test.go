@@ -43,11 +43,31 @@ func TestICScope(t *testing.T) {
 	use := b.node(ic32.Cell, b.app(f, outer))
 	b.check(t, stringify.Style{}, []example{
 		{b.app(early, b.identity(), b.bind(early, era)), "((a λb.b) λa.*)"},
-		{b.app(b.bind(late, era), late), "(λa.* a)"},
+		{b.app(b.bind(late, era), late), "((λa.*) a)"},
 		{late, "*"},
 		{b.app(discarded, b.identity()), "(* λa.a)"},
 		{b.app(shared, shared), "(λa.a λb.b)"},
 		{b.bind(outer, b.app(use, use)), "λa.((f a) (f a))"},
+	})
+}
+
+func TestICEnclosesALambdaThatWouldReachItsVariable(t *testing.T) {
+	b := newBuilder()
+	v, atom := b.variable(), b.node(ic32.Atom, 0)
+	lambda, bound := b.bind(v, num(1)), b.node(ic32.Bound, num(1), atom)
+	copied := b.node(ic32.Bound, atom, atom)
+	dup0, _ := b.dup(0, v)
+	b.check(t, stringify.Style{}, []example{
+		{b.app(lambda, b.sup(0, era, v)), "((λa.1) &0{*,a})"},
+		{b.ext(ic32.App, 2, b.node(ic32.Suc, b.node(ic32.Lam, lambda)), v), "&2((+λa.λb.1) b)"},
+		{b.app(b.node(ic32.Suc, bound), b.sup(0, era, atom)), "((+λa.1) &0{*,a})"},
+		{b.app(b.identity(), b.app(lambda, v)), "(λa.a ((λb.1) b))"},
+		{b.app(lambda, era, v), "((λa.1 *) a)"},
+		{b.app(b.identity(), lambda, v), "((λa.a λb.1) b)"},
+		{b.app(v, lambda), "(a λa.1)"},
+		{b.app(b.sup(0, era, lambda), v), "(&0{*,λa.1} a)"},
+		{b.app(lambda, dup0), "! &0{a,b} = c;\n(λc.1 a)"},
+		{b.app(copied, copied), "(λa.a λb.b)"},
 	})
 }
 

@@ -65,6 +65,9 @@ func (p *Printer) declare(variable uint64, depth uint32) {
 		binder.names[0] = depth
 	}
 	binder.binds = true
+	if binder.reach == inReach {
+		binder.reach = outOfReach // this is a copy of the λ, and later uses are its own
+	}
 }
 
 // putBinder writes a lambda's name. A shared lambda gets a new one each time.

@@ -60,6 +60,7 @@ type Printer struct {
 
 	root       uint64 // of the scope being written
 	surveyed   bool
+	anyReached bool // some λ of the scope needs parentheses
 	nodes      table
 	floating   []uint64 // a variable of each floating dup or let, in order of discovery
 	lowerNames uint32   // how many names of each case have been given out

@@ -9,7 +9,19 @@ import (
 type place struct {
 	word  uint64
 	depth uint32
+	stage stage
 }
+
+// stage is what the survey does at a place.
+type stage uint8
+
+const (
+	atTerm stage = iota
+	// The word is an application whose argument comes next, or has just been read.
+	// See Note: paper notation.
+	beforeArgument
+	afterArgument
+)
 
 // noteOf is what the survey found of a variable's binder.
 func (p *Printer) noteOf(variable uint64) *note {
@@ -22,7 +34,7 @@ func (p *Printer) noteOf(variable uint64) *note {
 // survey notes the binders in the scope, and lists its floating dups and lets:
 // those of its root from left to right, then those found in their values.
 func (p *Printer) survey() {
-	p.surveyed = true
+	p.surveyed, p.anyReached = true, false
 	p.nodes.reset()
 	p.surveyTerm(p.root)
 	for i := 0; i < len(p.floating); i++ {
@@ -32,11 +44,21 @@ func (p *Printer) survey() {
 
 func (p *Printer) surveyTerm(root uint64) {
 	stack := append(p.unsurveyed[:0], place{word: root})
+	watched := 0 // the applications on the stack whose arguments are watched
 	for len(stack) > 0 {
 		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
+		if next.stage != atTerm {
+			if p.surveyArgument(next.word, next.stage == beforeArgument); next.stage == afterArgument {
+				watched--
+			}
+			continue
+		}
 		t := p.resolve(next.word)
 		kind := ic32.KindOf(t)
+		if watched > 0 && (kind == ic32.Var || kind == ic32.Atom) {
+			p.surveyUse(t)
+		}
 		if floaters.Has(kind) {
 			if p.firstVisit(t) {
 				p.floating = append(p.floating, t)
@@ -52,9 +74,16 @@ func (p *Printer) surveyTerm(root uint64) {
 			next.depth++
 			p.declare(p.variableOf(t), next.depth)
 		}
+		if p.appliesOpenEnded(t) {
+			watched++
+			stack = append(grow.Room(stack, 4),
+				place{word: t, stage: afterArgument}, place{word: p.word(t, 1), depth: next.depth},
+				place{word: t, stage: beforeArgument}, place{word: p.word(t, 0), depth: next.depth})
+			continue
+		}
 		for i := arity; i > 0; i-- {
-			if word := p.word(t, i-1); !atomic.Has(ic32.KindOf(word)) {
-				stack = grow.Push(stack, place{word, next.depth})
+			if word := p.word(t, i-1); watched > 0 || !atomic.Has(ic32.KindOf(word)) {
+				stack = grow.Push(stack, place{word: word, depth: next.depth})
 			}
 		}
 	}

@@ -16,6 +16,7 @@ type note struct {
 	surveyed bool // the node here is shared, and the survey has read it
 	binds    bool // the binder identified by this location is part of the text
 	written  bool // and has been written under its present name
+	reach    reach
 }
 
 const pageSize = 1 << 10
