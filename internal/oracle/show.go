@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -126,7 +127,11 @@ func (p *printer) term(t *term) {
 	case lam:
 		p.around("λ"+p.name(t.vars[0])+".", t.kids[0], "")
 	case app:
-		p.around("(", t.kids[0], " ")
+		if readsAsOnPaper(t.kids[0], t.kids[1]) {
+			p.around("((", t.kids[0], ") ")
+		} else {
+			p.around("(", t.kids[0], " ")
+		}
 		p.around("", t.kids[1], ")")
 	case sup:
 		p.around(fmt.Sprintf("&%d{", t.number), t.kids[0], ",")
@@ -144,4 +149,22 @@ func (p *printer) term(t *term) {
 		p.around(fmt.Sprintf("!&%d{%s,%s} = ", t.number, p.name(t.vars[0]), p.name(t.vars[1])), t.kids[0], "; ")
 		p.term(t.kids[1])
 	}
+}
+
+// readsAsOnPaper reports whether a function ends in a lambda whose variable is in
+// the argument, as in (λx.1 x). The parser takes that only as ((λx.1) x).
+func readsAsOnPaper(function, argument *term) bool {
+	for t := function.resolved(); t.is(lam, suc, let, dup); t = t.kids[len(t.kids)-1].resolved() {
+		if t.kind == lam && argument.hasFree(t.vars[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *term) hasFree(x *variable) bool {
+	if t = t.resolved(); t.is(occurrence, lam) && t.vars[0] == x {
+		return t.kind == occurrence
+	}
+	return slices.ContainsFunc(t.kids, func(kid *term) bool { return kid.hasFree(x) })
 }
