@@ -96,9 +96,9 @@ const (
 	Dry                           // (function, argument)
 	Any
 	// Repeat is (link): a long natural, string or list of numbers, in a few nodes.
-	// The link is a Ctr that stands Value times, each the last field of the one
-	// before. If its first field holds a Num, that takes the values in Tree.Numbers
-	// from Index on. So "abc" could be Repeat(#CON{#CHR{_},#NIL}), with Value 3.
+	// The link is its last #SUC or #CON, and Value more like it come before. In a
+	// string or a list their numbers are those in Tree.Numbers from Index on, so
+	// "abc" could be Repeat(#CON{#CHR{99},#NIL}) with the numbers 97 and 98.
 	Repeat
 )
 
