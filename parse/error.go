@@ -103,6 +103,7 @@ func (p *parser) stop(err *Error) {
 
 func (p *parser) fail(pos Pos, message, hint string) {
 	if p.err == nil {
+		p.errPos = pos
 		p.stop(p.tree.ErrorAt(pos, message, hint))
 	}
 }
@@ -120,7 +121,7 @@ func (p *parser) expected(wanted, hint string) {
 		p.fail(p.pos(), "expected "+wanted+", found "+p.describeNext(), hint)
 		return
 	}
-	end := p.base + Pos(len(strings.TrimRight(p.text, " \t\r\n")))
+	end := p.base + Pos(len(strings.TrimRight(p.text, blanks)))
 	p.fail(end, "expected "+wanted+", found the end of the input", hint)
 	p.err.Incomplete = true
 }

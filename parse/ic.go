@@ -25,6 +25,13 @@ type icParser struct {
 	// strays are the variables with no enclosing binder. Each holds a name's
 	// index until its definition or main term ends.
 	strays []NodeID
+	// trailing is a stack of the binders of the λs that have ended, but that on
+	// paper would go on to a closing parenthesis that is still to come.
+	trailing []int32
+	// termStart and previousStart are the offsets of the last two closed terms.
+	termStart, previousStart int
+	// explained says that the error already tells of paper notation.
+	explained bool
 }
 
 // construct is a node whose children are being read.
@@ -39,12 +46,17 @@ type construct struct {
 func (p *icParser) program() NodeID {
 	for p.definition(p.closedTerm) {
 	}
-	return p.mainTerm(p.closedTerm, "a program has one main term; an application is written (f x)")
+	id := p.mainTerm(p.closedTerm, "a program has one main term; an application is written (f x)")
+	if p.err != nil {
+		p.explainPaperNotation()
+	}
+	return id
 }
 
 // closedTerm reads the body of a definition, or the main term.
 func (p *icParser) closedTerm() NodeID {
 	p.firstBinder = int32(len(p.bindings))
+	p.previousStart, p.termStart = p.termStart, p.at
 	id := p.begin()
 	for p.err == nil && len(p.unfinished) > 0 {
 		if id == None {
@@ -53,6 +65,7 @@ func (p *icParser) closedTerm() NodeID {
 			id = p.resume(id)
 		}
 	}
+	p.endTrailing(0)
 	p.bindStrays()
 	return id
 }
@@ -160,8 +173,10 @@ func (p *icParser) resume(child NodeID) NodeID {
 		return p.resumePrim(c, count)
 	case Lam:
 		p.leave(c.index, 1)
+		p.trail(c.index)
 	case Let:
 		if count == 1 {
+			p.endTrailing(c.pos)
 			p.expect(';', hintLet)
 			p.symbolOf(c.index).lets--
 			p.enter(c.index, 1)
@@ -170,18 +185,21 @@ func (p *icParser) resume(child NodeID) NodeID {
 		p.leave(c.index, 1)
 	case Dup:
 		if count == 1 {
+			p.endTrailing(c.pos)
 			p.expect(';', hintDup)
 			p.enter(c.index, 2)
 			return None
 		}
 		p.leave(c.index, 2)
 	case Sup:
+		p.endTrailing(c.pos)
 		if count == 1 {
 			p.expect(',', hintSup)
 			return None
 		}
 		p.close('}', c.pos)
 	case Swi:
+		p.endTrailing(c.pos)
 		p.expectEach([...]string{"{0:", ";+:", ";}"}[count-1], hintSwi)
 		if count < 3 {
 			return None
@@ -194,6 +212,7 @@ func (p *icParser) resumeApp(c *construct) NodeID {
 	switch p.peek() {
 	case ')':
 		p.advance(1)
+		p.endTrailing(c.pos)
 		terms := p.end()
 		return p.apply(c.pos, c.value, terms[0], terms[1:])
 	case 0, ';', '}', ',', '=':

@@ -25,6 +25,8 @@ func (p *icParser) variable(name int32, pos Pos) NodeID {
 		return p.use(symbol.visible, pos)
 	case symbol.lets > 0:
 		p.failRecursiveLet(name, pos)
+	case symbol.trailing > 0:
+		p.failTrailing(name, pos)
 	}
 	id := p.add(Var, pos, 0, name)
 	p.strays = append(p.strays, id)

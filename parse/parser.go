@@ -12,9 +12,10 @@ import (
 // the input at its end and return meaningless nodes, so they need not check.
 type parser struct {
 	scanner
-	opts Options
-	tree *Tree
-	err  *Error
+	opts   Options
+	tree   *Tree
+	err    *Error
+	errPos Pos // where err is, unless it is about a whole file
 
 	nameStart class // the bytes with which a name may begin
 	names     nameTable

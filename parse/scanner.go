@@ -9,6 +9,9 @@ type scanner struct {
 	at int
 }
 
+// blanks are the characters of white space.
+const blanks = " \t\r\n"
+
 // class is a set of kinds of byte.
 type class uint8
 

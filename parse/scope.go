@@ -14,6 +14,8 @@ type symbol struct {
 	halves     int32 // for x, the name x₀, which x₁ follows
 	// lets counts the lets of this name whose values are being read.
 	lets int32
+	// trailing counts its binders in icParser.trailing.
+	trailing int32
 }
 
 // binding is what only the parser needs to know of a binder.
