@@ -37,7 +37,7 @@ func (s *survey) supsAreResults() bool {
 		case parse.Sup:
 			sups--
 			fallthrough
-		case parse.Ctr, parse.Lam:
+		case parse.Ctr, parse.Repeat, parse.Lam:
 			results = append(results, children...)
 		case parse.Let, parse.Dup:
 			results = append(results, children[1])

@@ -231,6 +231,10 @@ func (t *typing) constrain(id parse.NodeID) {
 		for i := range kids {
 			t.unify(t.attach(self, first+part(i), kid(i)), kid(i))
 		}
+	case parse.Repeat: // each link is the last field of another
+		fields := tree.Children(kids[0])
+		t.unify(self, kid(0))
+		t.unify(self, class(fields[len(fields)-1]))
 	case parse.Mat:
 		t.constrainMatch(id)
 	case parse.Prim:
