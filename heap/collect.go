@@ -114,10 +114,7 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 		t ^= sub
 	follow:
 		loc, kind := ic32.Val(t), ic32.KindOf(t)
-		size := kind.FixedSize()
-		if ic32.IsWide[To]() && ic32.Shaped.Has(kind) {
-			size = ic32.Loc(c.shapes[ic32.Ext(t)].Size)
-		}
+		size := kind.Size(ic32.Ext(t), c.shapes)
 		if size == 0 || loc < c.static {
 			words.Set(at, t|sub)
 			continue

@@ -1,13 +1,11 @@
 package ic32
 
-// Kind says what a term is. Brackets show the node that its val points to.
-//
-// An eliminator is a node that cannot reduce until its first word is a value.
-// A shape is an entry in the program's table of constructors, matches and
-// code, which gives the size of the node.
+// Kind says what a term is. Each has a row in the table below, which is all that
+// the collector, the printer, the tracer and the copiers know of it.
 type Kind uint8
 
-// The kinds of both widths, numbered as in the spec.
+// The kinds of both widths, numbered as in the spec. Brackets show the node that
+// a term's val points to.
 const (
 	Var Kind = iota // points to its lambda's node, or to the substitution left there
 	Lam             // [body]; ext is the label
@@ -16,12 +14,11 @@ const (
 	Num
 	Suc // [number]
 	Swi // [number, zero, successor]
-	// Tmp is a [Hole] if its val is 0. Otherwise it wraps a term that is waiting,
-	// such as one known to be stuck, so that nobody walks it twice: [term, blocker, note].
-	Tmp
+	Tmp // [term, reason, note]: a term that is waiting. With a val of 0 it is a [Hole]
 )
 
-// The kinds of IC64 alone.
+// The kinds of IC64 alone. A shape is an entry in the program's table of
+// constructors, matches and code.
 const (
 	Ctr       Kind = iota + 8 // [fields...]; ext is the shape
 	CtrShared                 // a Ctr whose fields may all be copied
@@ -64,42 +61,172 @@ const (
 	Fresh = 1
 )
 
+// kindRow describes one kind.
+type kindRow struct {
+	// name is the kind as the names of rules spell it.
+	name string
+	// size is the number of words in the node, and children how many of them are
+	// parts of the term. Either may be byShape.
+	size, children uint8
+	traits         traits
+	// order gives the word of each child, as written, if that is not its index.
+	// swapped replaces it in a node whose ext has [Swapped].
+	order, swapped []Loc
+}
+
+const byShape = 255
+
+// traits say which of the sets below a kind is in.
+type traits uint8
+
+const (
+	value traits = 1 << iota
+	eliminator
+	inert
+	variable
+	floating
+	copyable
+	atomic
+)
+
+var kindTable = [64]kindRow{
+	Var:       {name: "VAR", size: 1, traits: variable},
+	Lam:       {name: "LAM", size: 1, children: 1, traits: value},
+	App:       {name: "APP", size: 2, children: 2, traits: eliminator},
+	Era:       {name: "ERA", traits: value | copyable | atomic},
+	Num:       {name: "NUM", traits: value | copyable | atomic},
+	Suc:       {name: "SUC", size: 1, children: 1, traits: eliminator},
+	Swi:       {name: "SWI", size: 3, children: 3, traits: eliminator},
+	Tmp:       {name: "TMP", size: 3},
+	Ctr:       {name: "CTR", size: byShape, children: byShape, traits: value},
+	CtrShared: {name: "CTR", size: byShape, children: byShape, traits: value | copyable},
+	Clo:       {name: "CLO", size: byShape, traits: value},
+	CloShared: {name: "CLO", size: byShape, traits: value | copyable},
+	Half:      {name: "HALF", size: 2, traits: value | copyable},
+	Call:      {name: "REF", size: byShape, children: byShape},
+	Cell:      {name: "CELL", size: 1, traits: variable | floating | copyable},
+	Mat:       {name: "MAT", size: byShape, children: byShape, traits: value},
+	Case:      {name: "MAT", size: 2, children: 2, traits: eliminator, order: []Loc{1, 0}},
+	Op:        {name: "OP2", size: 2, children: 2, traits: eliminator, swapped: []Loc{1, 0}},
+	DynSup:    {name: "DSU", size: 3, children: 3, traits: eliminator},
+	DynDup:    {name: "DDU", size: 3, children: 3, traits: eliminator},
+	Inc:       {name: "INC", size: 1, children: 1, traits: value},
+	Red:       {name: "RED", size: 2, children: 2, traits: value},
+	RedApp:    {name: "APP-RED", size: 3, children: 3, traits: eliminator, order: []Loc{1, 0, 2}, swapped: []Loc{1, 2, 0}},
+	Name:      {name: "NAM", traits: inert | copyable | atomic},
+	Any:       {name: "ANY", traits: value | copyable | atomic},
+	Dry:       {name: "DRY", size: 2, children: 2, traits: inert},
+	Atom:      {name: "VAR", size: 1, traits: inert | variable | copyable | atomic},
+	Bound:     {name: "LAM", size: 2, children: 1, traits: value},
+	Done:      {name: "DONE", size: 1, traits: value | copyable | atomic},
+	Prim:      {name: "PRI", size: byShape, children: 1, traits: eliminator},
+	Unfold:    {name: "REF", size: 2, traits: eliminator},
+	Ret:       {name: "RET"},
+	Sup:       {name: "SUP", size: 2, children: 2, traits: value},
+	Dup0:      {name: "DUP", size: 1, traits: variable | floating},
+	Dup1:      {name: "DUP", size: 1, traits: variable | floating},
+}
+
+// The sets of kinds that the table defines.
+var (
+	// Values are in weak head normal form, and rules may act on them.
+	Values = kindsWith(value)
+	// Eliminators cannot reduce until their first word is a value.
+	Eliminators = kindsWith(eliminator)
+	// Inert kinds are stuck for good, whatever they hold.
+	Inert = kindsWith(inert)
+	// Variables point to their binder's cell, which is no part of them.
+	Variables = kindsWith(variable)
+	// Floating are the variables whose binder stands apart from the term, and holds a
+	// value that the first reader reduces for all.
+	Floating = kindsWith(floating)
+	// Copyable kinds have words that may stand in many places at once.
+	Copyable = kindsWith(copyable)
+	// Atomic kinds are copied by a dup as they are.
+	Atomic = kindsWith(atomic)
+	// Shaped kinds have their size from their shape.
+	Shaped = kindsWhere(func(row *kindRow) bool { return row.size == byShape })
+	// Reordered kinds may keep their children in another order than the written one.
+	Reordered = kindsWhere(func(row *kindRow) bool { return row.order != nil || row.swapped != nil })
+)
+
+// The hot paths read these columns of the table from arrays of their own.
+var (
+	sizes       = column(func(row *kindRow) uint8 { return row.size })
+	childCounts = column(func(row *kindRow) uint8 { return row.children })
+)
+
+func column(of func(*kindRow) uint8) (values [64]uint8) {
+	for kind := range kindTable {
+		values[kind] = of(&kindTable[kind])
+	}
+	return values
+}
+
 // Kinds is a set of kinds.
 type Kinds uint64
+
+func kindsWith(trait traits) Kinds {
+	return kindsWhere(func(row *kindRow) bool { return row.traits&trait != 0 })
+}
+
+func kindsWhere(holds func(*kindRow) bool) (set Kinds) {
+	for kind := range kindTable {
+		set |= Kinds(Truth(holds(&kindTable[kind]))) << kind
+	}
+	return set
+}
 
 // Has reports whether the set holds kind.
 func (set Kinds) Has(kind Kind) bool { return set>>(kind&63)&1 != 0 }
 
-// Holds is Has for the kind of a wide term, and a set of kinds below Sup.
+// Holds is Has for the kind of a wide term, but is false for the kinds from Sup on.
 func (set Kinds) Holds(t uint64) bool { return t < 1<<61 && uint32(set)>>(t>>32&31)&1 != 0 }
 
-const (
-	// Shaped are the kinds whose size their shape gives.
-	Shaped Kinds = 1<<Ctr | 1<<CtrShared | 1<<Clo | 1<<CloShared | 1<<Call | 1<<Mat | 1<<Prim
-	// Eliminators are strict in their first word.
-	Eliminators Kinds = 1<<App | 1<<Suc | 1<<Swi | 1<<Case | 1<<Op | 1<<DynSup | 1<<DynDup |
-		1<<RedApp | 1<<Prim | 1<<Unfold
-	// Copyable are the kinds whose word may stand in many places at once.
-	Copyable Kinds = 1<<Era | 1<<Num | 1<<CtrShared | 1<<CloShared | 1<<Cell | 1<<Name | 1<<Any |
-		1<<Atom | 1<<Done | 1<<Half
-)
+// String is the kind as the names of rules spell it, or "" for a tag that is free.
+func (k Kind) String() string { return kindTable[k&63].name }
 
-var fixedSizes = [64]uint8{
-	Var: 1, Lam: 1, App: 2, Suc: 1, Swi: 3, Tmp: 3, Half: 2, Cell: 1, Case: 2, Op: 2,
-	DynSup: 3, DynDup: 3, Inc: 1, Red: 2, RedApp: 3, Dry: 2, Atom: 1, Bound: 2, Done: 1,
-	Unfold: 2, Sup: 2, Dup0: 1, Dup1: 1,
+// Size is the number of words in the node of a term of this kind, whose ext is given.
+func (k Kind) Size(ext uint32, shapes []Shape) Loc {
+	if size := sizes[k&63]; size != byShape {
+		return Loc(size)
+	}
+	return Loc(shapes[ext].Size)
 }
 
-// FixedSize is the number of words in a node of a kind that is not [Shaped].
-func (k Kind) FixedSize() Loc { return Loc(fixedSizes[k&63]) }
-
-var kindNames = [...]string{
-	Var: "VAR", Lam: "LAM", App: "APP", Era: "ERA", Num: "NUM", Suc: "SUC", Swi: "SWI", Tmp: "TMP",
-	Ctr: "CTR", CtrShared: "CTR", Clo: "CLO", CloShared: "CLO", Half: "HALF",
-	Call: "REF", Cell: "CELL", Mat: "MAT", Case: "MAT", Op: "OP2", DynSup: "DSU", DynDup: "DDU",
-	Inc: "INC", Red: "RED", RedApp: "APP-RED", Name: "NAM", Any: "ANY", Dry: "DRY", Atom: "VAR",
-	Bound: "LAM", Done: "DONE", Prim: "PRI", Unfold: "REF", Ret: "RET", Sup: "SUP", Dup0: "DUP", Dup1: "DUP",
+// Size is the number of words in the node that a wide term points to.
+func Size(t uint64, shapes []Shape) Loc {
+	if class := t >> 61; class != 0 {
+		return Loc(sizes[uint64(Sup)-1+class])
+	}
+	return Kind(t>>32&31).Size(uint32(t>>37), shapes)
 }
 
-// String is the kind as the names of rules spell it.
-func (k Kind) String() string { return kindNames[k] }
+// Children is the number of terms that are written inside a wide term. A variable
+// has none, nor has a node that only the reducer can read, such as a closure.
+func Children(t uint64, shapes []Shape) Loc {
+	if children := childCounts[KindOf(t)&63]; children != byShape {
+		return Loc(children)
+	}
+	return Loc(shapes[t>>37].Size)
+}
+
+// ChildWord says which word of a wide term's node is its nth child as written. The
+// two can differ because an eliminator keeps first the word that it waits for.
+func ChildWord(t uint64, child Loc) Loc {
+	if !Reordered.Holds(t) {
+		return child
+	}
+	return reorderedWord(t, child)
+}
+
+func reorderedWord(t uint64, child Loc) Loc {
+	row := &kindTable[KindOf(t)]
+	switch {
+	case row.swapped != nil && Ext(t)&Swapped != 0:
+		return row.swapped[child]
+	case row.order != nil:
+		return row.order[child]
+	}
+	return child
+}

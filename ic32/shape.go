@@ -45,15 +45,3 @@ func BuiltinShapes() []Shape {
 		ShapeLink:  {Size: 3},
 	}
 }
-
-// Size is the number of words in the node that a wide term points to. It spells the
-// fields out, so as to be inlined.
-func Size(t uint64, shapes []Shape) Loc {
-	if class := t >> 61; class != 0 {
-		return Loc(fixedSizes[uint64(Sup)-1+class])
-	}
-	if Shaped>>(t>>32&31)&1 != 0 {
-		return Loc(shapes[t>>37].Size)
-	}
-	return Loc(fixedSizes[t>>32&31])
-}

@@ -34,9 +34,8 @@ func isReference(t uint64) bool {
 
 // isAtomic reports whether a dup of t would give t on both sides.
 func (x *extended) isAtomic(t uint64) bool {
-	const atoms = ic32.Copyable &^ (1<<ic32.CtrShared | 1<<ic32.Cell | closures)
 	kind := t >> 32 & 31
-	return t < sideBit && (atoms>>kind&1 != 0 || kind == uint64(ic32.CtrShared) && ic32.Loc(uint32(t)) < x.Static)
+	return t < sideBit && (ic32.Atomic>>kind&1 != 0 || kind == uint64(ic32.CtrShared) && ic32.Loc(uint32(t)) < x.Static)
 }
 
 // resolve follows the substitutions that the collector would, so that a shortcut
