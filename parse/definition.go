@@ -1,6 +1,6 @@
 package parse
 
-import "github.com/ic/ic/internal/grow"
+import "github.com/ic/ic/internal/limit"
 
 const hintReference = "a reference is written @name, and a definition @name = term"
 
@@ -28,11 +28,12 @@ func (p *parser) definition(body func() NodeID) bool {
 		return false
 	}
 	t := p.tree
+	t.Budget.Tick()
 	index := p.symbols[name].definition
 	if index == absent {
 		index = int32(len(t.Defs))
 		p.symbols[name].definition = index
-		t.Defs = grow.Push(t.Defs, Def{})
+		t.Defs = limit.Push(p.tree.Budget, t.Defs, Def{})
 	} else if first := t.Defs[index].Pos; !p.mayReplace(first) {
 		p.fail(pos, "@"+p.shown(name)+" is defined twice",
 			"the first definition is at "+p.placeOf(first)+"; rename or remove one")
@@ -68,25 +69,32 @@ func (p *parser) mainTerm(term func() NodeID, hintLeftover string) NodeID {
 // reference reads the name after an @ at pos.
 func (p *parser) reference(pos Pos) NodeID {
 	id := p.add(Ref, pos, 0, p.readName(hintReference))
-	p.refs = grow.Push(p.refs, id)
+	p.refs = limit.Push(p.tree.Budget, p.refs, id)
 	return id
 }
 
-// link ties each reference to its definition, and settles what is to be run.
-func (p *parser) link(main NodeID, filename string) {
-	t := p.tree
-	for _, id := range p.refs {
-		if p.err != nil {
-			return
+// link ties each reference to its definition. Recalling one of an earlier entry
+// adds that one's references to the list.
+func (p *parser) link() {
+	for i := 0; i < len(p.refs) && p.err == nil; i++ {
+		p.tree.Budget.Tick()
+		name := p.tree.Nodes[p.refs[i]].Index
+		if p.symbols[name].definition == absent {
+			p.recall(name)
 		}
-		node := &t.Nodes[id]
-		if index := p.symbols[node.Index].definition; index != absent {
+		node := &p.tree.Nodes[p.refs[i]]
+		if index := p.symbols[name].definition; index != absent {
 			node.Index = index
-		} else {
+		} else if p.err == nil {
 			p.undefined(node)
 		}
 	}
-	if t.Main = main; main != None {
+}
+
+// chooseMain settles what is to be run, given the last source's term and name.
+func (p *parser) chooseMain(main NodeID, filename string) {
+	t := p.tree
+	if t.Main = main; main != None || p.err != nil {
 		return
 	}
 	if index := p.mainDefinition(); index != absent {
@@ -109,13 +117,15 @@ func (p *parser) mainDefinition() int32 {
 func (p *parser) undefined(node *Node) {
 	t := p.tree
 	name, names := node.Index, len(t.Names)
-	message := "@" + p.shown(name) + " is not defined"
 	if t.Syntax == IC {
-		p.fail(node.Pos, message, p.suggestDefinition(name))
+		p.fail(node.Pos, "@"+p.shown(name)+" is not defined", p.suggestDefinition(name))
 		return
 	}
+	t.Budget.Charge(len(t.Names[name]) + allocationSlack)
 	node.Kind, node.Index = Const, p.intern("@"+t.Names[name])
 	if isNew := len(t.Names) > names; isNew && len(t.Warnings) < MaxWarnings {
-		t.Warnings = append(t.Warnings, t.ErrorAt(node.Pos, message+", so it is a constant", p.suggestDefinition(name)))
+		t.Budget.Poll()
+		message := "@" + p.shown(name) + " is not defined, so it is a constant"
+		t.Warnings = append(t.Warnings, t.ErrorAt(node.Pos, message, p.suggestDefinition(name)))
 	}
 }

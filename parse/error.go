@@ -102,10 +102,15 @@ func (p *parser) stop(err *Error) {
 }
 
 func (p *parser) fail(pos Pos, message, hint string) {
-	if p.err == nil {
-		p.errPos = pos
-		p.stop(p.tree.ErrorAt(pos, message, hint))
+	if p.err != nil {
+		return
 	}
+	// An invisible character splits a name, so it is the likelier cause of any fault just before it.
+	if name, fix, found := p.lookalike(); found {
+		pos, message, hint, p.explained = p.pos(), "found "+name, fix, true
+	}
+	p.errPos = pos
+	p.stop(p.tree.ErrorAt(pos, message, hint))
 }
 
 func (p *parser) failFile(name, message, hint string) {
@@ -128,9 +133,14 @@ func (p *parser) expected(wanted, hint string) {
 
 // unclosed fails for want of the character that closes what began at start.
 func (p *parser) unclosed(closer byte, start Pos) {
-	if p.err == nil {
-		p.expected(quote(closer), "it would close what begins at "+p.placeOf(start))
+	if p.err != nil {
+		return
 	}
+	hint := "it would close what begins at " + p.placeOf(start)
+	if text := p.text[start-p.base:]; closer == '"' && strings.Contains(restOfLine(text), "”") {
+		hint += `; the curly quote ” (U+201D) does not, so replace it with "`
+	}
+	p.expected(quote(closer), hint)
 }
 
 func (p *parser) describeNext() string {
@@ -138,6 +148,9 @@ func (p *parser) describeNext() string {
 		return "'" + clip(word) + "'"
 	}
 	r, _ := utf8.DecodeRuneInString(p.text[p.at:])
+	if r > unicode.MaxASCII && !strings.ContainsRune(syntaxRunes, r) {
+		return fmt.Sprintf("%q (%U)", r, r)
+	}
 	return fmt.Sprintf("%q", r)
 }
 

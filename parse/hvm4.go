@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"path"
-
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/deep"
 )
@@ -31,7 +29,7 @@ type hvm4Parser struct {
 }
 
 func (p *hvm4Parser) program() NodeID {
-	p.includes[path.Clean(p.name)] = true
+	p.read.given = append(p.read.given, p.name)
 	p.declarations()
 	// Beside a @main, a term is more likely a slip, as in "@main = @f 1".
 	if !p.done() && p.definesMain() {

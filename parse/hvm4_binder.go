@@ -3,7 +3,7 @@ package parse
 import (
 	"slices"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 const (
@@ -32,6 +32,7 @@ func (p *hvm4Parser) declaration(hint string) declaration {
 func (p *hvm4Parser) halves(name int32) int32 {
 	if p.symbols[name].halves == absent {
 		spelling := p.tree.Names[name]
+		p.tree.Budget.Charge(2 * (len(spelling) + len("₀") + allocationSlack))
 		first := p.newName(spelling + "₀")
 		p.newName(spelling + "₁")
 		p.symbols[name].halves = first
@@ -51,10 +52,11 @@ type wrapper struct {
 }
 
 func (p *hvm4Parser) pushWrapper(w wrapper) {
+	p.tree.Budget.Tick()
 	p.fits(w.pos, 0)
 	p.depth++
 	p.enter(w.binder, w.visible)
-	p.wrappers = grow.Push(p.wrappers, w)
+	p.wrappers = limit.Push(p.tree.Budget, p.wrappers, w)
 }
 
 // wrap puts a body inside the wrappers from base up.
@@ -63,6 +65,7 @@ func (p *hvm4Parser) wrap(base int, body NodeID) NodeID {
 		if p.err != nil {
 			break
 		}
+		p.tree.Budget.Tick()
 		p.depth--
 		p.leave(w.binder, w.visible)
 		body = p.wrapOne(&w, body)

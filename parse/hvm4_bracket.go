@@ -2,7 +2,7 @@ package parse
 
 import (
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // form is a construct of HVM4's that ends in, or encloses, other terms.
@@ -52,7 +52,7 @@ func (p *hvm4Parser) expression(id NodeID) NodeID {
 	p.operand = operand{}
 	p.depth++
 	for p.err == nil {
-		if id == None {
+		if p.tree.Budget.Tick(); id == None {
 			if p.fits(p.pos(), -1) {
 				id = p.atom()
 			}
@@ -79,7 +79,7 @@ func (p *hvm4Parser) expressionOnNewStack(first NodeID) (id NodeID) {
 // start opens a bracket. It returns None, for a term is due.
 func (p *hvm4Parser) start(b bracket, floor precedence) NodeID {
 	b.base, b.outer = int32(len(p.operands)), p.operand
-	p.brackets, p.operand = grow.Push(p.brackets, b), operand{floor: floor}
+	p.brackets, p.operand = limit.Push(p.tree.Budget, p.brackets, b), operand{floor: floor}
 	p.depth++
 	return None
 }

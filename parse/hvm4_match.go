@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 const hintMatch = "a match is written λ{#Name: a; 0: b; 'c': c; []: d; <>: e; 0n: f; 1n+: g; _: default}"
@@ -26,7 +26,7 @@ func (p *hvm4Parser) hasPatterns(m openMatch) bool { return len(p.patterns) > m.
 // cases stay side by side on the stacks and make one node.
 func (p *hvm4Parser) match(pos Pos) NodeID {
 	p.start(bracket{form: caseForm, pos: pos, index: int32(len(p.matches))}, loosest)
-	p.matches = grow.Push(p.matches, p.openMatch(pos))
+	p.matches = limit.Push(p.tree.Budget, p.matches, p.openMatch(pos))
 	return p.nextHandler()
 }
 
@@ -35,7 +35,7 @@ func (p *hvm4Parser) nextHandler() NodeID {
 	for b := &p.brackets[len(p.brackets)-1]; ; {
 		if pattern, found := p.pattern(); found {
 			p.expect(':', hintMatch)
-			p.patterns = grow.Push(p.patterns, pattern)
+			p.patterns = limit.Push(p.tree.Budget, p.patterns, pattern)
 			return None
 		}
 		if p.done() || p.peek() == '}' {
@@ -49,7 +49,7 @@ func (p *hvm4Parser) nextHandler() NodeID {
 			b.form = defaultForm
 			return None
 		}
-		p.matches = grow.Push(p.matches, inner)
+		p.matches = limit.Push(p.tree.Budget, p.matches, inner)
 		p.fits(inner.pos, len(p.matches)-int(b.index)-2)
 	}
 }
@@ -58,6 +58,7 @@ func (p *hvm4Parser) finishMatch() NodeID {
 	b := p.end()
 	chain := p.matches[b.index:]
 	for _, inner := range slices.Backward(chain[1:]) {
+		p.tree.Budget.Tick()
 		p.close('}', inner.pos)
 		if next := p.peek(); !p.hasPatterns(inner) || next != '}' && next != ';' {
 			p.push(p.expression(p.mat(inner)))
@@ -85,7 +86,10 @@ func (p *hvm4Parser) mat(m openMatch) NodeID {
 		return p.add(Era, m.pos, 0, 0)
 	}
 	t := p.tree
-	t.Matches = grow.Push(t.Matches, append([]ic32.Pattern(nil), p.patterns[m.patterns:]...))
+	const bytesPerPattern = 24
+	patterns := p.patterns[m.patterns:]
+	t.Budget.Charge(len(patterns)*bytesPerPattern + allocationSlack)
+	t.Matches = limit.Push(t.Budget, t.Matches, append([]ic32.Pattern(nil), patterns...))
 	p.patterns = p.patterns[:m.patterns]
 	return p.add(Mat, m.pos, 0, int32(len(t.Matches)-1), handlers...)
 }

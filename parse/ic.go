@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 const (
@@ -30,8 +30,6 @@ type icParser struct {
 	trailing []int32
 	// termStart and previousStart are the offsets of the last two closed terms.
 	termStart, previousStart int
-	// explained says that the error already tells of paper notation.
-	explained bool
 }
 
 // construct is a node whose children are being read.
@@ -59,7 +57,7 @@ func (p *icParser) closedTerm() NodeID {
 	p.previousStart, p.termStart = p.termStart, p.at
 	id := p.begin()
 	for p.err == nil && len(p.unfinished) > 0 {
-		if id == None {
+		if p.tree.Budget.Tick(); id == None {
 			id = p.begin()
 		} else {
 			id = p.resume(id)
@@ -225,7 +223,7 @@ func (p *icParser) resumeApp(c *construct) NodeID {
 func (p *icParser) start(kind Kind, pos Pos, value uint32, index int32) NodeID {
 	p.fits(pos, 1)
 	p.depth++
-	p.unfinished = grow.Push(p.unfinished, construct{kind, pos, value, index, int32(len(p.operands))})
+	p.unfinished = limit.Push(p.tree.Budget, p.unfinished, construct{kind, pos, value, index, int32(len(p.operands))})
 	return None
 }
 

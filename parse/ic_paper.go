@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // Note: paper notation.
@@ -19,7 +19,7 @@ import (
 func (p *icParser) trail(binder int32) {
 	if p.bindings[binder].usage != global {
 		p.symbolOf(binder).trailing++
-		p.trailing = grow.Push(p.trailing, binder)
+		p.trailing = limit.Push(p.tree.Budget, p.trailing, binder)
 	}
 }
 

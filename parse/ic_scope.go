@@ -1,6 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ic/ic/internal/limit"
+)
 
 const hintGlobal = "a name that starts with $ is global: it has one binder and at most one use"
 
@@ -29,7 +33,7 @@ func (p *icParser) variable(name int32, pos Pos) NodeID {
 		p.failTrailing(name, pos)
 	}
 	id := p.add(Var, pos, 0, name)
-	p.strays = append(p.strays, id)
+	p.strays = limit.Push(p.tree.Budget, p.strays, id)
 	return id
 }
 
@@ -44,6 +48,7 @@ func (p *icParser) bindStrays() {
 		if p.err != nil {
 			break
 		}
+		p.tree.Budget.Tick()
 		p.bindStray(&p.tree.Nodes[id])
 	}
 	p.strays = p.strays[:0]

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // HVM4 reads a label's name as a number in base 64, of which four digits fit.
@@ -34,6 +34,7 @@ func (p *parser) namedLabel(name string) (label uint32) {
 	}
 	label, known := p.longLabels[name]
 	if !known {
+		p.tree.Budget.Charge(mapEntrySize)
 		label = p.newLabel(name)
 		p.longLabels[name] = label
 	}
@@ -43,6 +44,6 @@ func (p *parser) namedLabel(name string) (label uint32) {
 // newLabel makes a label unlike any other. MaxSourceSize keeps it below
 // ic32.WideLabels.
 func (p *parser) newLabel(name string) uint32 {
-	p.tree.Labels = grow.Push(p.tree.Labels, name)
+	p.tree.Labels = limit.Push(p.tree.Budget, p.tree.Labels, name)
 	return ic32.WrittenLabels + uint32(len(p.tree.Labels)-1)
 }

@@ -1,6 +1,10 @@
 package parse
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/ic/ic/internal/limit"
+)
 
 // nameTable finds a name's index from its spelling. With a Go map in its place,
 // a program of a million names spends most of its time rehashing strings.
@@ -34,15 +38,15 @@ func (n *nameTable) find(spelling string, names []string) (slot *nameSlot, hash 
 func (n *nameTable) slot(i uint32) *nameSlot { return &n.slots[i&uint32(len(n.slots)-1)] }
 
 // fill stores an entry in the free slot that find returned.
-func (n *nameTable) fill(slot *nameSlot, entry nameSlot) {
+func (n *nameTable) fill(budget *limit.Budget, slot *nameSlot, entry nameSlot) {
 	*slot = entry
 	if n.used++; 2*n.used <= len(n.slots) {
 		return
 	}
 	old := n.slots
-	n.slots = make([]nameSlot, 2*len(old))
+	n.slots = limit.Make[nameSlot](budget, 2*len(old))
 	for _, entry := range old {
-		if entry.hash == 0 {
+		if budget.Tick(); entry.hash == 0 {
 			continue
 		}
 		i := entry.hash
@@ -60,6 +64,6 @@ func (p *parser) intern(spelling string) int32 {
 		return slot.name
 	}
 	name := p.newName(spelling)
-	p.names.fill(slot, nameSlot{hash, name})
+	p.names.fill(p.tree.Budget, slot, nameSlot{hash, name})
 	return name
 }

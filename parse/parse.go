@@ -12,6 +12,9 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/ic/ic/internal/deep"
+	"github.com/ic/ic/internal/limit"
 )
 
 // The limits past which a program is refused.
@@ -26,6 +29,8 @@ const (
 	MaxNaturalSum = 10_000_000
 	// MaxIncludes bounds the files that a program includes.
 	MaxIncludes = 10_000
+	// MaxIncludePath bounds the bytes of the path in an #include.
+	MaxIncludePath = 4096
 )
 
 // MaxWarnings bounds Tree.Warnings. Further warnings are dropped.
@@ -39,10 +44,13 @@ type Options struct {
 	// NoMain accepts a program with nothing to run.
 	NoMain bool
 	// FS serves #include. It is given slash-separated paths that may be absolute
-	// or begin with "..". If it is nil, #include is an error.
+	// or begin with "..". Its links are followed if it is an [fs.ReadLinkFS]. If it
+	// is nil, #include is an error.
 	FS fs.FS
 	// Hosts gives the arity of each %name. %log is always known.
 	Hosts map[string]int
+	// Budget bounds the time and memory of parsing. It may be nil.
+	Budget *limit.Budget
 }
 
 // Source is a file's name and its bytes: UTF-8, or UTF-16 with a byte-order mark.
@@ -62,24 +70,47 @@ func SyntaxOf(filename string) Syntax {
 
 // Parse reads sources as one program. They share their definitions, a later
 // source may replace an earlier one's, and only the last one's term is run.
-// Any error is an [*Error].
-func Parse(opts Options, sources ...Source) (*Tree, error) {
+// An error is an [*Error], or else says why the budget ended.
+func Parse(opts Options, sources ...Source) (_ *Tree, err error) {
+	defer limit.Catch(&err)
 	p := newParser(opts)
 	main, name := None, ""
 	for _, source := range sources {
-		if name = source.Name; !p.open(source, false) {
-			break
-		}
-		p.sourceBase = p.base
-		if opts.Syntax == HVM4 {
-			main = (&hvm4Parser{parser: p}).program()
-		} else {
-			main = (&icParser{parser: p}).program()
-		}
+		main, name = p.source(source), source.Name
 	}
-	p.link(main, name)
+	p.link()
+	p.chooseMain(main, name)
+	return p.result()
+}
+
+// grammar is the parser of one syntax.
+type grammar interface {
+	// program reads a whole source, and returns its main term or None.
+	program() NodeID
+	// closedTerm reads the body of a definition, or a main term.
+	closedTerm() NodeID
+}
+
+func (p *parser) grammar() grammar {
+	if p.opts.Syntax == HVM4 {
+		return &hvm4Parser{parser: p, stack: deep.Stack{Budget: p.tree.Budget}}
+	}
+	return &icParser{parser: p}
+}
+
+// source reads one of the given sources, and returns its main term or None.
+func (p *parser) source(source Source) NodeID {
+	if p.err != nil || !p.open(source, false) {
+		return None
+	}
+	p.sourceBase = p.base
+	return p.grammar().program()
+}
+
+func (p *parser) result() (*Tree, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	p.tree.Budget = nil
 	return p.tree, nil
 }

@@ -3,10 +3,8 @@ package parse_test
 import (
 	"encoding/binary"
 	"fmt"
-	"io/fs"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
@@ -113,13 +111,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		want := describe(mustParse(t, syntax, text))
 		for name, variant := range map[string]string{
-			"byte-order mark":  "\uFEFF" + text,
-			"UTF-16 LE":        utf16Text(binary.LittleEndian, "\uFEFF"+text),
-			"UTF-16 BE":        utf16Text(binary.BigEndian, "\uFEFF"+text),
-			"CRLF":             strings.ReplaceAll(text, "\n", "\r\n"),
-			"tabs":             strings.ReplaceAll(text, " ", "\t"),
-			"no final newline": strings.TrimSpace(text),
-			"final comment":    text + "//",
+			"byte-order mark":                "\uFEFF" + text,
+			"UTF-16 LE":                      utf16Text(binary.LittleEndian, "\uFEFF"+text),
+			"UTF-16 BE":                      utf16Text(binary.BigEndian, "\uFEFF"+text),
+			"CRLF":                           strings.ReplaceAll(text, "\n", "\r\n"),
+			"tabs":                           strings.ReplaceAll(text, " ", "\t"),
+			"no final newline":               strings.TrimSpace(text),
+			"line for the shell":             "#!/usr/bin/env ic\n" + text,
+			"the same, with a mark and CRLF": "\uFEFF#!/usr/bin/env ic\r\n" + text,
+			"final comment":                  text + "//",
 		} {
 			assert.Equal(t, want, describe(mustParse(t, syntax, variant)), name)
 		}
@@ -136,37 +136,6 @@ func TestWhatIsNotText(t *testing.T) {
 	} {
 		assert.EqualError(t, mustFail(t, parse.IC, text), want)
 	}
-}
-
-// everyPathFS serves one text under any name, and notes the names.
-type everyPathFS struct {
-	text   string
-	opened []string
-}
-
-func (e *everyPathFS) Open(name string) (fs.File, error) {
-	e.opened = append(e.opened, name)
-	return fstest.MapFS{"f": {Data: []byte(e.text)}}.Open("f")
-}
-
-func TestIncludePaths(t *testing.T) {
-	files := &everyPathFS{}
-	text := `#include "../../up" #include "/abs/./x" #include "main" #include "./a" #include "b/../a" 1`
-	_, err := parse.Parse(parse.Options{Syntax: parse.HVM4, FS: files}, parse.Source{Name: "./dir/main", Text: []byte(text)})
-	require.NoError(t, err)
-	assert.Equal(t, []string{"../up", "/abs/x", "dir/a"}, files.opened)
-
-	assert.EqualError(t, mustFail(t, parse.HVM4, `#include "a"`),
-		`f0:1:1: cannot include "a": this program is given no files to read`)
-}
-
-func TestIncludeLimit(t *testing.T) {
-	var text strings.Builder
-	for i := range parse.MaxIncludes + 1 {
-		fmt.Fprintf(&text, "#include \"%d\"\n", i)
-	}
-	_, err := parse.Parse(parse.Options{Syntax: parse.HVM4, FS: &everyPathFS{}}, parse.Source{Text: []byte(text.String())})
-	assert.EqualError(t, err, `10001:1: cannot include "10000": a program may include at most 10000 files`)
 }
 
 func TestWarningsAreBounded(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // parser holds what the two syntaxes share. After the first error, rules find
@@ -16,6 +16,8 @@ type parser struct {
 	tree   *Tree
 	err    *Error
 	errPos Pos // where err is, unless it is about a whole file
+	// explained says that the hint of err names the cause, so no guess may replace it.
+	explained bool
 
 	nameStart class // the bytes with which a name may begin
 	names     nameTable
@@ -27,22 +29,32 @@ type parser struct {
 	operands    []NodeID // a stack of the children of unfinished nodes
 	depth       int
 
-	sourceBase   Pos // where the last of the given sources begins
-	longLabels   map[string]uint32
-	includes     map[string]bool
+	sourceBase Pos // where the last of the given sources begins
+	longLabels map[string]uint32
+	read       readFiles
+
+	earlier  *Definitions   // nil unless the source is an entry
+	recalled map[*file]file // the files of earlier entries, with their positions in this tree
+
 	sizeLeft     int
 	naturalsLeft int
 	includesLeft int
 }
 
+// Estimates for the budget: the bytes of an entry in a map of strings, and those
+// by which Go rounds a small allocation up.
+const (
+	mapEntrySize    = 64
+	allocationSlack = 8
+)
+
 func newParser(opts Options) *parser {
 	p := &parser{
 		opts:         opts,
-		tree:         &Tree{Syntax: opts.Syntax, Main: None},
+		tree:         &Tree{Syntax: opts.Syntax, Main: None, Budget: opts.Budget},
 		nameStart:    letter,
 		names:        newNameTable(),
 		longLabels:   map[string]uint32{},
-		includes:     map[string]bool{},
 		sizeLeft:     MaxSourceSize,
 		naturalsLeft: MaxNaturalSum,
 		includesLeft: MaxIncludes,
@@ -138,17 +150,18 @@ func (p *parser) failNesting(pos Pos) {
 }
 
 // reserve makes room for the nodes that a typical text of this size yields. The
-// bound keeps a huge comment from claiming gigabytes.
+// text may be one huge comment, so the guess gets only a small part of the budget.
 func (p *parser) reserve(size int) {
-	nodes := min(size/3, 4<<20)
-	p.tree.Nodes, p.tree.Edges = grow.Room(p.tree.Nodes, nodes), grow.Room(p.tree.Edges, nodes)
+	const bytesPerNode = 28 // with its edge
+	nodes := int(min(int64(size/3), 4<<20, p.tree.Budget.Left()/8/bytesPerNode))
+	p.tree.Nodes, p.tree.Edges = limit.Room(p.tree.Budget, p.tree.Nodes, nodes), limit.Room(p.tree.Budget, p.tree.Edges, nodes)
 }
 
 // add is Tree.Add, tuned for many small nodes.
 func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...NodeID) NodeID {
 	t := p.tree
 	if len(t.Nodes) == cap(t.Nodes) || len(t.Edges)+len(children) > cap(t.Edges) {
-		t.Nodes, t.Edges = grow.Room(t.Nodes, 1), grow.Room(t.Edges, len(children))
+		t.Nodes, t.Edges = limit.Room(p.tree.Budget, t.Nodes, 1), limit.Room(p.tree.Budget, t.Edges, len(children))
 	}
 	id := len(t.Nodes)
 	t.Nodes = t.Nodes[:id+1]
@@ -159,7 +172,7 @@ func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...
 	return NodeID(id)
 }
 
-func (p *parser) push(operand NodeID) { p.operands = grow.Push(p.operands, operand) }
+func (p *parser) push(operand NodeID) { p.operands = limit.Push(p.tree.Budget, p.operands, operand) }
 
 // pop removes the operands from base up. They are valid until the next push.
 func (p *parser) pop(base int) []NodeID {
@@ -172,6 +185,7 @@ func (p *parser) pop(base int) []NodeID {
 func (p *parser) apply(pos Pos, label uint32, function NodeID, arguments []NodeID) NodeID {
 	if p.fits(pos, len(arguments)) {
 		for _, argument := range arguments {
+			p.tree.Budget.Tick()
 			function = p.add(App, pos, label, 0, function, argument)
 		}
 	}

@@ -1,6 +1,6 @@
 package parse
 
-import "github.com/ic/ic/internal/grow"
+import "github.com/ic/ic/internal/limit"
 
 // absent is the index of no binder, definition or name.
 const absent = -1
@@ -38,8 +38,8 @@ const (
 )
 
 func (p *parser) newName(spelling string) int32 {
-	p.tree.Names = grow.Push(p.tree.Names, spelling)
-	p.symbols = grow.Push(p.symbols,
+	p.tree.Names = limit.Push(p.tree.Budget, p.tree.Names, spelling)
+	p.symbols = limit.Push(p.tree.Budget, p.symbols,
 		symbol{visible: absent, latest: absent, previous: absent, definition: absent, halves: absent})
 	return int32(len(p.symbols) - 1)
 }
@@ -51,7 +51,7 @@ func (p *parser) shown(name int32) string { return clip(p.tree.Names[name]) }
 func (p *parser) declare(name int32, pos Pos, usage usage) int32 {
 	binder := int32(len(p.bindings))
 	if len(p.bindings) == cap(p.bindings) {
-		p.tree.Binders, p.bindings = grow.Room(p.tree.Binders, 1), grow.Room(p.bindings, 1)
+		p.tree.Binders, p.bindings = limit.Room(p.tree.Budget, p.tree.Binders, 1), limit.Room(p.tree.Budget, p.bindings, 1)
 	}
 	p.tree.Binders = append(p.tree.Binders, Binder{Name: name, Pos: pos})
 	p.bindings = append(p.bindings, binding{usage: usage})

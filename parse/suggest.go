@@ -25,6 +25,7 @@ func newSuggester(target string) *suggester {
 }
 
 func (s *suggester) consider(sigil, name string) {
+	s.workLeft--
 	gap := max(len(name)-len(s.target), len(s.target)-len(name))
 	if name == "" || max(len(name), len(s.target)) > spelling.Longest || gap >= s.distance || s.workLeft <= 0 {
 		return
@@ -35,16 +36,23 @@ func (s *suggester) consider(sigil, name string) {
 	}
 }
 
-func (s *suggester) considerDefinitions(defs []Def) {
-	for _, def := range defs {
+func (s *suggester) considerDefinitions(p *parser) {
+	for _, def := range p.tree.Defs {
 		s.consider("@", def.Name)
+	}
+	if p.earlier != nil {
+		for _, def := range slices.Backward(p.earlier.kept) {
+			if s.consider("@", def.name); s.workLeft <= 0 {
+				return
+			}
+		}
 	}
 }
 
 // suggestVariable prefers later binders to earlier, and binders to definitions.
 func (p *parser) suggestVariable(name int32, otherwise string) string {
 	t := p.tree
-	if p.symbols[name].definition != absent {
+	if p.symbols[name].definition != absent || p.earlier.find(t.Names[name]) != nil {
 		return "did you mean @" + p.shown(name) + "?"
 	}
 	s := newSuggester(t.Names[name])
@@ -53,13 +61,13 @@ func (p *parser) suggestVariable(name int32, otherwise string) string {
 			s.consider("", candidate)
 		}
 	}
-	s.considerDefinitions(t.Defs)
+	s.considerDefinitions(p)
 	return cmp.Or(s.hint, otherwise)
 }
 
 func (p *parser) suggestDefinition(name int32) string {
 	s := newSuggester(p.tree.Names[name])
-	s.considerDefinitions(p.tree.Defs)
+	s.considerDefinitions(p)
 	return cmp.Or(s.hint, "define it with @"+p.shown(name)+" = term")
 }
 

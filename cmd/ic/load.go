@@ -109,18 +109,6 @@ func openFile(path string) (file *os.File, size int64, err error) {
 	return file, info.Size(), err
 }
 
-// hostFiles serves #include. Unlike os.DirFS, it takes paths that are absolute or
-// that climb.
-type hostFiles struct{}
-
-func (hostFiles) Open(name string) (fs.File, error) {
-	file, _, err := openFile(filepath.FromSlash(name))
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
-}
-
 // withoutPath is the bare cause of a failed call on a file.
 func withoutPath(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
