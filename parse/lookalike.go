@@ -52,6 +52,9 @@ func (s *scanner) lookalike() (name, fix string, found bool) {
 	if strings.HasPrefix(text, "Î»") {
 		return "Î», which is λ read in the wrong encoding", "replace it with λ, and save the file as UTF-8", true
 	}
+	if strings.HasPrefix(text, "\x1B[") {
+		return "a terminal's colour code", "delete it, up to its letter m, or save the text without colour", true
+	}
 	r, size := utf8.DecodeRuneInString(text)
 	if size == 0 || r == utf8.RuneError || strings.ContainsRune(syntaxRunes+blanks, r) {
 		return "", "", false

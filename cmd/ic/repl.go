@@ -91,19 +91,26 @@ func (r *repl) obey(ctx context.Context, line string) error {
 			return unknownCommand(command, []string{":load", ":trace", ":collapse", ":help", ":quit"}, ":help")
 		}
 	}
-	for text := []byte(line); ; {
-		err := r.enter(ctx, ic.Source{Name: inputName, Text: text}, how)
-		if fault, ok := errors.AsType[*ic.Error](err); !ok || !fault.Incomplete || fault.File != inputName {
+	return r.enterLines(ctx, line, how)
+}
+
+// enterLines enters a line, and as many more as it takes to finish it.
+func (r *repl) enterLines(ctx context.Context, line string, how evaluation) error {
+	var input entry
+	parse := func() error { return r.enter(ctx, ic.Source{Name: inputName, Text: input.text}, how) }
+	for {
+		if input.add(line) {
+			err := parse()
+			if fault, ok := errors.AsType[*ic.Error](err); !ok || !fault.Incomplete || fault.File != inputName {
+				return err
+			}
+		}
+		var err error
+		if line, err = r.lines.readLine("... "); err == io.EOF {
+			return parse() // for its error
+		} else if err != nil {
 			return err
 		}
-		more, readErr := r.lines.readLine("... ")
-		if readErr == io.EOF {
-			return err
-		}
-		if readErr != nil {
-			return readErr
-		}
-		text = append(append(text, '\n'), more...)
 	}
 }
 

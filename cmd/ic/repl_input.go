@@ -13,77 +13,48 @@ import (
 	"github.com/ic/ic"
 )
 
-// errAbandoned says that Ctrl-C ended a line.
-var errAbandoned = errors.New("the line was abandoned")
+// The faults of one line, after which the next can be read.
+var (
+	errAbandoned = errors.New("the line was abandoned") // by Ctrl-C
+	errGarbled   = &ic.Error{Message: "the line has bytes that are not UTF-8", Hint: "set the terminal's encoding to UTF-8"}
+	errCut       = &ic.Error{Message: "the terminal has cut this line short", Hint: "break it into shorter lines, or put it in a file"}
+)
 
 // lineReader gives the lines of standard input, then [io.EOF].
 type lineReader interface {
 	readLine(prompt string) (string, error)
+	// close gives the terminal back as it was.
+	close()
 }
 
 func newLineReader() (lines lineReader, interactive bool) {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
-		return pipeReader{bufio.NewReader(os.Stdin)}, false
+	if isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+		return newLineEditor(), true
 	}
-	editor := &lineEditor{}
-	editor.terminal = term.NewTerminal(&editor.console, "")
-	return editor, true
+	return plainReader{bufio.NewReader(os.Stdin), term.IsTerminal(int(os.Stdin.Fd()))}, false
 }
 
-// pipeReader shows no prompt.
-type pipeReader struct{ in *bufio.Reader }
+// plainReader shows no prompt, and leaves any editing to the system.
+type plainReader struct {
+	in         *bufio.Reader
+	isTerminal bool
+}
 
-func (p pipeReader) readLine(string) (string, error) {
+// fullTerminalLine is the size, with its newline, at which Linux drops the rest of a line.
+const fullTerminalLine = 4096
+
+func (p plainReader) readLine(string) (string, error) {
 	line, err := p.in.ReadString('\n')
-	if line != "" {
-		return strings.TrimRight(line, "\r\n"), nil
-	}
-	return "", err
-}
-
-// lineEditor edits lines and keeps their history. The terminal is raw only while
-// it reads, so at any other time Ctrl-C is a signal.
-type lineEditor struct {
-	terminal *term.Terminal
-	console  console
-}
-
-func (e *lineEditor) readLine(prompt string) (string, error) {
-	input := int(os.Stdin.Fd())
-	cooked, err := term.MakeRaw(input)
-	if err != nil {
-		return "", err
-	}
-	defer term.Restore(input, cooked)
-	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		e.terminal.SetSize(width, height)
-	}
-	e.terminal.SetPrompt(prompt)
-	e.console.abandoned = false
-	line, err := e.terminal.ReadLine()
 	switch {
-	case err == io.EOF:
-		io.WriteString(os.Stdout, "\r\n")
-	case e.console.abandoned:
-		return "", errAbandoned
+	case line == "":
+		return "", err
+	case p.isTerminal && len(line) == fullTerminalLine:
+		return "", errCut
 	}
-	return line, err
+	return strings.TrimRight(line, "\r\n"), nil
 }
 
-// console turns Ctrl-C into Enter, since the editor would take it for the end of
-// the input. It reads a byte at a time, so that it knows which line that ends.
-type console struct{ abandoned bool }
-
-func (c *console) Read(keys []byte) (int, error) {
-	const ctrlC = 3
-	n, err := os.Stdin.Read(keys[:min(len(keys), 1)])
-	if n > 0 && keys[0] == ctrlC {
-		keys[0], c.abandoned = '\r', true
-	}
-	return n, err
-}
-
-func (*console) Write(text []byte) (int, error) { return os.Stdout.Write(text) }
+func (plainReader) close() {}
 
 // cutWord splits a line into its first word and the rest.
 func cutWord(line string) (word, rest string) {
@@ -109,11 +80,12 @@ var errQuit = errors.New("quit")
 // converse gives each line to obey, until the input ends or nobody reads the
 // output. Any other error ends that line only.
 func converse(lines lineReader, prompt string, obey func(line string) error) error {
+	defer lines.close()
 	for {
 		line, err := lines.readLine(prompt)
 		if err == nil {
 			err = obey(line)
-		} else if err != io.EOF && err != errAbandoned {
+		} else if err != io.EOF && err != errAbandoned && err != errGarbled && err != errCut {
 			return fmt.Errorf("cannot read standard input: %w", withoutPath(err))
 		}
 		if err == io.EOF || err == errQuit || isClosedPipe(err) {

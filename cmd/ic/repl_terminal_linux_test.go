@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -29,7 +30,9 @@ type screen struct {
 	unread  []byte
 }
 
-func startOnTerminal(t *testing.T, args ...string) *screen {
+func startOnTerminal(t *testing.T, args ...string) *screen { return startOn(t, "xterm", args...) }
+
+func startOn(t *testing.T, kind string, args ...string) *screen {
 	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
 	if err != nil {
 		t.Skip("there is no pseudo-terminal:", err)
@@ -49,7 +52,7 @@ func startOnTerminal(t *testing.T, args ...string) *screen {
 	defer terminal.Close()
 
 	command := exec.CommandContext(t.Context(), "ic", args...)
-	command.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=")
+	command.Env = append(os.Environ(), "TERM="+kind, "NO_COLOR=")
 	command.Stdin, command.Stdout, command.Stderr = terminal, terminal, terminal
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	require.NoError(t, command.Start())
@@ -59,12 +62,17 @@ func startOnTerminal(t *testing.T, args ...string) *screen {
 // press types keys, and reads until each of wants has been shown in turn.
 func (s *screen) press(keys string, wants ...string) {
 	s.t.Helper()
-	_, err := s.master.WriteString(keys)
-	require.NoError(s.t, err)
+	// A long paste goes through only while its echo is read.
+	written := make(chan error, 1)
+	go func() {
+		_, err := s.master.WriteString(keys)
+		written <- err
+	}()
+	defer func() { require.NoError(s.t, <-written) }()
 	for _, want := range wants {
-		for piece := make([]byte, 4096); !bytes.Contains(s.unread, []byte(want)); {
+		for piece := make([]byte, 1<<16); !bytes.Contains(s.unread, []byte(want)); {
 			n, err := s.master.Read(piece)
-			require.NoError(s.t, err, "%q is not in %q", want, s.unread)
+			require.NoError(s.t, err, "%q is not in %q", want, s.unread[max(len(s.unread)-1000, 0):])
 			s.unread = append(s.unread, piece[:n]...)
 		}
 		_, s.unread, _ = bytes.Cut(s.unread, []byte(want))
@@ -92,13 +100,57 @@ func TestREPLOnATerminal(t *testing.T) {
 	assert.NoError(t, s.command.Wait())
 }
 
+// sumOfOnes is a line of HVM4's that has the result n, and over 2n characters.
+func sumOfOnes(n int) string { return strings.Repeat("1+", n) + "0" }
+
+func (s *screen) localModes() (modes uint32) {
+	raw, err := s.master.SyscallConn()
+	require.NoError(s.t, err)
+	require.NoError(s.t, raw.Control(func(fd uintptr) {
+		termios, err := unix.IoctlGetTermios(int(fd), unix.TCGETS)
+		require.NoError(s.t, err)
+		modes = termios.Lflag
+	}))
+	return modes
+}
+
+func TestPastingIntoTheREPL(t *testing.T) {
+	const prompt = "ic> "
+	s := startOnTerminal(t, "repl", "--syntax", "hvm4")
+	s.press("", prompt)
+	s.press("['\t',\t1]\r", "[' ', 1]", `['\t',1]`, prompt)
+	s.press(keyUp+keyLeft+"\t2\r", `['\t',1,2]`, prompt)
+	s.press(pasteStart+"\"a\r\nλ\tb\""+pasteEnd+"\r", `"a\nλ\tb"`, prompt)
+	s.press("\x1b1+1\r", "\n2\r\n", prompt)
+	s.press("\"caf\xE9\"\r", "not UTF-8", prompt)
+
+	s.press(sumOfOnes(50_000)+"\r", "\n50000\r\n", prompt)
+	s.press(keyUp+"+1\r", "\n50001\r\n", prompt)
+
+	// These lines arrive while the first is being reduced.
+	s.press("@down = λ{0: 7; λn. @down(n - 1)} !!x = %log(\"go\"); @down(3000000)\r", "\ngo\r\n")
+	s.press(sumOfOnes(5000)+"\r"+sumOfOnes(6000)+"\r", "7\r\n", "\n5000\r\n", "\n6000\r\n", prompt)
+
+	s.press(keyCtrlD)
+	assert.NoError(t, s.command.Wait())
+	assert.EqualValues(t, unix.ICANON|unix.ECHO, s.localModes()&(unix.ICANON|unix.ECHO))
+}
+
+func TestALineThatADumbTerminalCutsIsRefused(t *testing.T) {
+	s := startOn(t, "dumb", "repl", "--syntax", "hvm4")
+	s.press(sumOfOnes(1000)+"\r", "\n1000\r\n")
+	s.press(sumOfOnes(5000)+"\r", "has cut this line short")
+	s.press(keyCtrlD)
+	assert.NoError(t, s.command.Wait())
+}
+
 func TestDebuggerOnATerminal(t *testing.T) {
 	const prompt = "(ic) "
 	path := filepath.Join(t.TempDir(), "spin.hvm4")
 	require.NoError(t, os.WriteFile(path, []byte(`@spin = λx.@spin(x) @main = λ{λy.@spin(y)}(%log("go"))`), 0o666))
 	s := startOnTerminal(t, "debug", path)
 	s.press("", "step 0", "\x1b[1;33m@main\x1b[0m", prompt)
-	s.press("step 2\r", "step 2,", prompt)
+	s.press("step\t"+strings.Repeat(" ", 5000)+"2\r", "step 2,", prompt)
 	s.press("back\r", "step 1,", prompt)
 	s.press("\r", "step 0,", prompt)
 
