@@ -37,6 +37,9 @@ type converter struct {
 
 func (c converter) term(id parse.NodeID) *term {
 	source := c.tree.Nodes[id]
+	if source.Kind == parse.Repeat {
+		return c.repeat(source, c.tree.Children(id)[0])
+	}
 	var kids []*term
 	for _, child := range c.tree.Children(id) {
 		kids = append(kids, c.term(child))
@@ -66,6 +69,25 @@ func (c converter) term(id parse.NodeID) *term {
 		return c.cases(source, kids)
 	}
 	return t
+}
+
+// repeat spells out a long natural, string or list of numbers, given its last link.
+func (c converter) repeat(source parse.Node, last parse.NodeID) *term {
+	rest, fields := c.term(last), c.tree.Children(last)
+	for i := int(source.Value) - 1; i >= 0; i-- {
+		if len(fields) == 1 {
+			rest = rest.with(rest)
+			continue
+		}
+		item := c.term(fields[0])
+		item.walk(func(t *term) {
+			if t.kind == num {
+				t.number = c.tree.Numbers[int(source.Index)+i]
+			}
+		})
+		rest = rest.with(item, rest)
+	}
+	return rest
 }
 
 // cases turns a match into a chain of single cases.
@@ -109,18 +131,23 @@ func operation(symbol string, left, right *term) *term {
 func (p *Program) recursive() map[string]bool {
 	found := map[string]bool{}
 	for name, body := range p.defs {
-		reached := map[string]bool{}
-		var visit func(*term)
-		visit = func(t *term) {
-			if t.kind == ref && !reached[t.name] {
-				reached[t.name] = true
-				p.defs[t.name].walk(visit)
-			}
-		}
-		body.walk(visit)
-		found[name] = reached[name]
+		found[name] = p.reachedFrom(body)[name]
 	}
 	return found
+}
+
+// reachedFrom is the set of definitions that a term can reach.
+func (p *Program) reachedFrom(root *term) map[string]bool {
+	reached := map[string]bool{}
+	var visit func(*term)
+	visit = func(t *term) {
+		if t.kind == ref && !reached[t.name] {
+			reached[t.name] = true
+			p.defs[t.name].walk(visit)
+		}
+	}
+	root.walk(visit)
+	return reached
 }
 
 // budget ends an evaluation: once err is set, every function returns at once.
