@@ -15,7 +15,7 @@ func TestLookalikesAreNamedWhereverTheyStand(t *testing.T) {
 		"\u200B":  {"a zero-width space (U+200B)", "delete it"},
 		"\u202E":  {"an invisible character (U+202E)", "delete it"},
 		"\u2028":  {"a Unicode line separator (U+2028)", "replace it with an ordinary line break"},
-		"\x1B":    {"a control character (U+001B)", "delete it"},
+		"\x07":    {"a control character (U+0007)", "delete it"},
 		"\x1B[1m": {"a terminal's colour code", "delete it, up to its letter m, or save the text without colour"},
 		"’":       {"a curly quote (U+2019)", "replace it with '"},
 		"\u2011":  {"a Unicode dash (U+2011)", "replace it with -"},
