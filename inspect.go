@@ -1,6 +1,7 @@
 package ic
 
 import (
+	"context"
 	"iter"
 	"runtime"
 
@@ -22,8 +23,14 @@ func (s *Stepper) Stack() iter.Seq[Frame] {
 		defer runtime.KeepAlive(s.machine)
 		for level := 0; s.due(); level++ {
 			s.taken = nil
-			part := s.recorder.Frame(s.machine.engine, level, outlineNodes)
-			if part == nil || !yield(Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}) {
+			var frame Frame
+			s.machine.beside(context.Background(), func() error {
+				if part := s.recorder.Frame(s.machine.engine, level, outlineNodes); part != nil {
+					frame = Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}
+				}
+				return nil
+			})
+			if frame == (Frame{}) || !yield(frame) {
 				return
 			}
 		}

@@ -3,13 +3,12 @@ package ic
 import (
 	"context"
 	"iter"
-	"math"
 	"runtime"
 	"time"
 
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/engine"
-	"github.com/ic/ic/internal/host"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/stringify"
 )
 
@@ -29,9 +28,6 @@ const (
 
 var goals = map[Goal]engine.Goal{NormalForm: engine.NormalForm, WeakHead: engine.WeakHead, Tree: engine.Tree, Lines: engine.Lines}
 
-// NoStepLimit lifts the limit in [Machine.SetMaxSteps].
-const NoStepLimit = math.MaxUint64
-
 // Options are the choices for one run. The zero value finds the normal form on
 // one thread.
 type Options struct {
@@ -40,8 +36,8 @@ type Options struct {
 	Args []Value
 	// MaxSteps bounds the interactions; 0 is no limit.
 	MaxSteps uint64
-	// MaxMemory bounds the bytes of heap, stacks and queues together; 0 is half of
-	// what the machine, the container or the resource limits allow.
+	// MaxMemory bounds the bytes of heap, stacks, queues and printing together; 0 is
+	// [DefaultMaxMemory].
 	MaxMemory int64
 	// Threads is the number of workers; 0 is one.
 	Threads int
@@ -52,12 +48,6 @@ type Options struct {
 	// Progress is called every few milliseconds of a run, on the goroutine that runs it.
 	Progress func(Stats)
 }
-
-// Cores is the number of physical cores that this process may use.
-func Cores() int { return host.Cores() }
-
-// DefaultMaxMemory is what [Options.MaxMemory] is unless it is set.
-func DefaultMaxMemory() int64 { return heap.DefaultMaxBytes() }
 
 // Stats is what a run has taken so far.
 type Stats struct {
@@ -85,10 +75,14 @@ type Machine struct {
 	cleanup         runtime.Cleanup
 
 	// moves counts the times that the heap may have changed, which ends a Term.
-	moves   uint64
-	view    heap.View
-	result  Term
+	moves  uint64
+	view   heap.View
+	result Term
+	found  bool // the engine has a result that is not yet a Term
+
 	printer *stringify.Printer
+	budget  *limit.Budget // for all that reads the heap; see beside
+	watched bool          // by a Stepper, which has set the budget aside
 }
 
 // NewMachine prepares a run. Close returns its memory at once; otherwise Go's
@@ -124,22 +118,13 @@ func (m *Machine) Reset() {
 	if m.running {
 		return
 	}
-	m.paused = false
+	m.paused, m.found = false, false
 	m.engine.Restart()
 	m.moves++
 	m.elapsed, m.polled = 0, 0
 	if m.failure != ErrClosed {
 		m.failure = nil
 	}
-}
-
-// SetMaxSteps sets the limit on all the run's interactions, past and future.
-func (m *Machine) SetMaxSteps(steps uint64) { m.maxSteps = steps }
-
-// SetMaxMemory changes [Options.MaxMemory].
-func (m *Machine) SetMaxMemory(bytes int64) {
-	m.paused = false
-	m.engine.SetMemoryLimit(bytes)
 }
 
 // Stats is what the run has taken so far.
@@ -195,6 +180,10 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 		return Ended, m.failure
 	}
 	m.moves++
+	m.reclaim()
+	if m.found {
+		return m.takeResult(ctx)
+	}
 	since, work := time.Now(), m.engine.Work()
 	m.paused, m.running = false, true
 	defer func() {
@@ -215,8 +204,7 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 		case err != nil:
 			return Paused, m.stop(err)
 		case state == engine.Found:
-			m.result = m.newTerm()
-			return Found, nil
+			return m.takeResult(ctx)
 		case state == engine.Ended:
 			return Ended, nil
 		case state == engine.Paused && work == target:

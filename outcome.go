@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/reduce"
 )
 
@@ -35,7 +36,8 @@ var (
 )
 
 // Stop is a run that did not reach its result, through no error in the program's
-// text. Except after a Cycle, the machine can go on once the limit is raised.
+// text, or any other work that met a limit. Except after a Cycle, a machine can go
+// on once the limit is raised.
 type Stop struct {
 	Outcome Outcome
 	// Work is the number of interactions made.
@@ -68,22 +70,31 @@ func OutcomeOf(err error) Outcome {
 	return Failed
 }
 
-func (m *Machine) stop(cause error) error {
-	stop := &Stop{Work: m.engine.Work(), cause: cause}
+// stopped words why work ended: as a [*Stop], or as an [*Error] if the program is at fault.
+func stopped(cause error, work uint64) error {
+	stop := &Stop{Work: work, cause: cause}
 	switch cause {
 	case errSteps:
 		stop.Outcome = StepLimit
-	case heap.ErrFull, heap.ErrNarrow:
+	case heap.ErrFull, heap.ErrNarrow, limit.ErrMemory:
 		stop.Outcome = MemoryLimit
 	case context.DeadlineExceeded:
 		stop.Outcome = TimeLimit
 	case context.Canceled:
 		stop.Outcome = Interrupted
 	case reduce.ErrCycle:
-		stop.Outcome, m.failure = Cycle, stop
+		stop.Outcome = Cycle
 	default:
-		m.failure = exported(cause)
-		return m.failure
+		return exported(cause)
 	}
 	return stop
+}
+
+// stop is stopped for a run, which it ends for good unless a limit was the cause.
+func (m *Machine) stop(cause error) error {
+	err := stopped(cause, m.engine.Work())
+	if outcome := OutcomeOf(err); outcome == Cycle || outcome == Failed {
+		m.failure = err
+	}
+	return err
 }

@@ -6,9 +6,12 @@
 package ic
 
 import (
+	"context"
 	"io/fs"
+	"sync/atomic"
 
 	"github.com/ic/ic/compile"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 )
@@ -52,12 +55,18 @@ type Compiler struct {
 	// FS is where #include reads.
 	FS    fs.FS
 	Funcs map[string]Func
+	// MaxMemory bounds the bytes of the sources, the syntax tree and the program
+	// together; 0 is [DefaultMaxMemory].
+	MaxMemory int64
 }
 
 // Program is a compiled program. It is safe for use by many machines at once.
 type Program struct {
 	compiled *compile.Program
 	hosts    map[string]reduce.Host
+
+	maxMemory int64
+	size      atomic.Int64
 }
 
 // Compile compiles one source with the zero [Compiler].
@@ -67,35 +76,80 @@ func Compile(name, text string) (*Program, error) {
 
 // Compile compiles sources that share their definitions. A later source may
 // replace an earlier one's, and the last has the term to run, or else @main is
-// run. A fault in the program is an [*Error].
+// run. A fault in the program is an [*Error], and passing MaxMemory a [*Stop].
 func (c Compiler) Compile(sources ...Source) (*Program, error) {
-	tree, err := c.parse(sources, false)
-	if err != nil {
-		return nil, err
-	}
-	compiled, err := compile.Compile(nil, tree)
-	if err != nil {
-		return nil, err
-	}
-	program := &Program{compiled: compiled, hosts: map[string]reduce.Host{}}
+	return c.CompileContext(context.Background(), sources...)
+}
+
+// CompileContext is Compile, and gives up with a [*Stop] when ctx ends.
+func (c Compiler) CompileContext(ctx context.Context, sources ...Source) (*Program, error) {
+	p := &Program{hosts: map[string]reduce.Host{}, maxMemory: c.MaxMemory}
 	for name, function := range c.Funcs {
-		program.hosts[name] = function.host
+		p.hosts[name] = function.host
 	}
-	return program, nil
+	err := p.extend(ctx, func(budget *limit.Budget) error {
+		tree, err := c.parse(budget, sources, false)
+		if err == nil {
+			p.compiled, err = compile.Compile(budget, tree)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Prepare lays the program out as a machine with these options needs it, within
+// ctx and [Compiler.MaxMemory]. For a [Stepper], set Stepwise. Without this call,
+// the first such machine does the same work, and nothing bounds it.
+func (p *Program) Prepare(ctx context.Context, options Options) error {
+	return p.extend(ctx, func(budget *limit.Budget) error {
+		return p.compiled.Prepare(budget, options.Stepwise || options.Goal == WeakHead)
+	})
+}
+
+// Size is about how many bytes the program and its sources take. Prepare adds to it.
+func (p *Program) Size() int64 { return p.size.Load() }
+
+// extend runs a phase of compiling in the memory that earlier ones have left.
+func (p *Program) extend(ctx context.Context, phase func(*limit.Budget) error) (err error) {
+	budget := limit.NewLazy(ctx, func() int64 { return memoryOr(p.maxMemory) - p.Size() })
+	err = within(func() error {
+		budget.Poll()
+		return phase(budget)
+	})
+	if err != nil {
+		return stopped(err, 0)
+	}
+	if budget.Heavy() {
+		budget.Sweep()
+	}
+	p.size.Add(budget.Held())
+	return nil
 }
 
 // Check is Compile for sources that need have nothing to run. It reports whether
 // the last one has a term of its own, apart from any @main.
 func (c Compiler) Check(sources ...Source) (hasTerm bool, err error) {
-	tree, err := c.parse(sources, true)
-	if err != nil || tree.Main == parse.None {
-		return false, err
-	}
-	main := tree.Nodes[tree.Main]
-	return main.Kind != parse.Ref || main.Pos != tree.Defs[main.Index].Pos, nil
+	return c.CheckContext(context.Background(), sources...)
 }
 
-func (c Compiler) parse(sources []Source, noMain bool) (*parse.Tree, error) {
+// CheckContext is Check, and gives up with a [*Stop] when ctx ends.
+func (c Compiler) CheckContext(ctx context.Context, sources ...Source) (hasTerm bool, err error) {
+	scratch := Program{maxMemory: c.MaxMemory}
+	err = scratch.extend(ctx, func(budget *limit.Budget) error {
+		tree, err := c.parse(budget, sources, true)
+		if err == nil && tree.Main != parse.None {
+			main := tree.Nodes[tree.Main]
+			hasTerm = main.Kind != parse.Ref || main.Pos != tree.Defs[main.Index].Pos
+		}
+		return err
+	})
+	return hasTerm, err
+}
+
+func (c Compiler) parse(budget *limit.Budget, sources []Source, noMain bool) (*parse.Tree, error) {
 	options := parse.Options{Open: c.Open, FS: c.FS, NoMain: noMain, Hosts: map[string]int{}}
 	if c.Syntax == HVM4 {
 		options.Syntax = parse.HVM4
@@ -107,10 +161,10 @@ func (c Compiler) parse(sources []Source, noMain bool) (*parse.Tree, error) {
 	}
 	texts := make([]parse.Source, len(sources))
 	for i, source := range sources {
+		budget.Charge(len(source.Text))
 		texts[i] = parse.Source(source)
 	}
-	tree, err := parse.Parse(options, texts...)
-	return tree, exported(err)
+	return parse.Parse(options, texts...)
 }
 
 // Syntax is the program's language, in which its results print.

@@ -1,12 +1,14 @@
 package ic
 
 import (
+	"context"
 	"io"
 	"runtime"
 
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 	"github.com/ic/ic/trace"
@@ -20,14 +22,22 @@ type Term struct {
 	word    uint64
 }
 
-func (m *Machine) newTerm() Term {
+// takeResult makes a Term of what the engine has found. If that meets a limit, the
+// next Step tries again.
+func (m *Machine) takeResult(ctx context.Context) (State, error) {
 	var word uint64
-	if m.options.Goal == WeakHead && m.engine.Program.Sharing.Strategy == Closures {
-		m.view, word = trace.Whole(m.engine)
-	} else {
-		m.view, word = m.engine.Result()
+	m.view, word = m.engine.Result()
+	if m.found = m.options.Goal == WeakHead && m.engine.Program.Sharing.Strategy == Closures; m.found {
+		err := m.beside(ctx, func() error {
+			m.view, word = trace.Whole(m.budget, m.engine)
+			return nil
+		})
+		if err != nil {
+			return Paused, err
+		}
 	}
-	return Term{m, m.moves, m.view.Resolve(word)}
+	m.result, m.found = Term{m, m.moves, m.view.Resolve(word)}, false
+	return Found, nil
 }
 
 // view is nil if the term is stale.
@@ -38,32 +48,39 @@ func (t Term) view() *heap.View {
 	return &t.machine.view
 }
 
-func (m *Machine) print() *stringify.Printer {
+func (m *Machine) printerWithin(budget *limit.Budget) *stringify.Printer {
 	if m.printer == nil {
 		m.printer = stringify.NewPrinter(engine.Style(m.engine.Program, m.engine.Collapsed()))
 	}
+	m.printer.Budget = budget
 	return m.printer
 }
 
-// Print streams the term to w in the program's syntax, with no final newline.
-func (t Term) Print(w io.Writer) error {
-	defer runtime.KeepAlive(t.machine)
+// Print streams the term to w in the program's syntax, with no final newline. It
+// returns a [*Stop] if it needs more than the heap leaves of [Options.MaxMemory].
+func (t Term) Print(w io.Writer) error { return t.PrintContext(context.Background(), w) }
+
+// PrintContext is Print, and gives up with a [*Stop] when ctx ends. A text of less
+// than 64 KiB is written whole or not at all.
+func (t Term) PrintContext(ctx context.Context, w io.Writer) error {
+	m := t.machine
+	defer runtime.KeepAlive(m)
 	if t.view() == nil {
 		return ErrStale
 	}
-	return t.machine.print().Write(w, t.view(), t.word)
+	return m.beside(ctx, func() error { return m.printerWithin(m.budget).Write(w, &m.view, t.word) })
 }
 
-// AppendText appends what Print would write.
+// AppendText appends what Print would write. No limit bounds it.
 func (t Term) AppendText(text []byte) ([]byte, error) {
 	defer runtime.KeepAlive(t.machine)
 	if t.view() == nil {
 		return text, ErrStale
 	}
-	return t.machine.print().Append(text, t.view(), t.word), nil
+	return t.machine.printerWithin(nil).Append(text, t.view(), t.word), nil
 }
 
-// String is what Print would write.
+// String is what Print would write. No limit bounds it.
 func (t Term) String() string {
 	text, _ := t.AppendText(nil)
 	return string(text)

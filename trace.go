@@ -6,10 +6,10 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/trace"
@@ -36,7 +36,8 @@ type Stepper struct {
 
 	redex      reduce.Redex // the one that is due, if any
 	done       bool
-	lines      []string
+	lines      limit.Buffer // the results of Lines so far
+	results    uint64
 	taken      *trace.Snapshot // of this step, if there is one yet
 	text       []byte          // of taken, or empty
 	start, end int             // of the redex in text
@@ -56,14 +57,18 @@ func (l *replayLog) hear(line string) {
 }
 
 // NewStepper prepares a run, rule by rule and on one thread. It has no term to
-// show until it is first moved, if only to step 0.
+// show until it is first moved, if only to step 0. Its heap may take half of
+// MaxMemory, and the rest is for its names, texts and pictures.
 func (p *Program) NewStepper(options Options) *Stepper {
+	half := max(memoryOr(options.MaxMemory)/2, 1)
+	budget := limit.NewLazy(context.Background(), func() int64 { return half })
 	s := &Stepper{
-		program: p, recorder: trace.NewRecorder(p.compiled), log: &replayLog{log: options.Log},
+		program: p, recorder: trace.NewRecorder(budget, p.compiled), lines: limit.Buffer{Budget: budget}, log: &replayLog{log: options.Log},
 		maxNodes: DefaultMaxNodes, maxResults: math.MaxUint64,
 	}
-	options.Stepwise, options.Threads, options.Log = true, 1, s.log.hear
+	options.Stepwise, options.Threads, options.Log, options.MaxMemory = true, 1, s.log.hear, half
 	s.machine = p.newMachine(options, engine.Config{Settings: s.recorder.Settings(), KeepTerm: true})
+	s.machine.budget, s.machine.watched = budget, true
 	return s
 }
 
@@ -116,7 +121,9 @@ func (s *Stepper) Seek(ctx context.Context, step uint64) error {
 	if step < s.Step() {
 		s.machine.Reset()
 		s.recorder.Reset()
-		s.redex, s.done, s.lines, s.taken, s.log.heard = reduce.Redex{}, false, nil, nil, 0
+		s.redex, s.done, s.taken, s.log.heard = reduce.Redex{}, false, nil, 0
+		s.lines.Truncate(0)
+		s.results = 0
 	}
 	if step-s.Step() > watchedSteps {
 		return s.run(ctx, step)
@@ -134,7 +141,9 @@ func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) 
 	}
 	for moved := 0; !s.done && s.Step() < step; moved++ {
 		if moved < watchedSteps {
-			s.snapshot()
+			if err := s.look(ctx, func(*trace.Snapshot) {}); err != nil {
+				return err
+			}
 		}
 		if err := s.run(ctx, s.Step()+1); err != nil || stop() {
 			return err
@@ -145,20 +154,48 @@ func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) 
 
 // run goes on to a step at full speed.
 func (s *Stepper) run(ctx context.Context, step uint64) error {
+	// The recorder's failure is heard of within this many steps.
+	const stride = 1 << 16
 	for s.done = s.done || s.maxResults == 0; !s.done; {
-		state, err := s.machine.Step(ctx, step-s.Step())
+		// The recorder follows the run for as long as it goes on, whatever ends.
+		s.machine.budget.Renew(context.Background())
+		state, err := s.machine.Step(ctx, min(step-s.Step(), stride))
 		s.taken, s.redex = nil, reduce.Redex{}
 		if state == Paused && (err == nil || OutcomeOf(err) == StepLimit) {
 			s.redex = s.machine.engine.Redex()
 		}
-		if err != nil || state == Paused {
+		if state != Paused && err == nil {
+			if s.done = state == Ended || s.machine.options.Goal != Lines; !s.done {
+				err = s.keepLine(ctx)
+			}
+		}
+		if failure := s.recorder.Failure(); failure != nil && err == nil {
+			err = stopped(failure, s.Step())
+		}
+		if err != nil || state == Paused && s.Step() == step {
 			return err
 		}
-		if s.done = state == Ended || s.machine.options.Goal != Lines; !s.done {
-			s.lines = append(s.lines, s.machine.Result().String())
-			s.done = uint64(len(s.lines)) >= s.maxResults
-		}
 	}
+	return nil
+}
+
+// keepLine adds the result that was just found to the lines. If that meets a limit,
+// the machine gives the result again.
+func (s *Stepper) keepLine(ctx context.Context) error {
+	kept := s.lines.Len()
+	err := s.machine.beside(ctx, func() error {
+		if s.results > 0 {
+			s.lines.Write([]byte("\n"))
+		}
+		return s.machine.Result().PrintContext(ctx, &s.lines)
+	})
+	if err != nil {
+		s.lines.Truncate(kept)
+		s.machine.found = true
+		return err
+	}
+	s.results++
+	s.done = s.results >= s.maxResults
 	return nil
 }
 
@@ -180,45 +217,74 @@ func (s *Stepper) Walk(ctx context.Context, from, to uint64, visit func() error)
 	}
 }
 
-// snapshot is the term at this step. It lasts until the stepper is next used.
-func (s *Stepper) snapshot() *trace.Snapshot {
+// look gives see the term at this step, within ctx and the stepper's memory. The
+// snapshot lasts until the stepper next moves.
+func (s *Stepper) look(ctx context.Context, see func(*trace.Snapshot)) error {
 	defer runtime.KeepAlive(s.machine)
-	if s.taken == nil {
-		s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex, s.maxNodes), s.text[:0]
+	if s.machine.failure == ErrClosed {
+		return ErrClosed
 	}
-	return s.taken
+	return s.machine.beside(ctx, func() error {
+		if s.taken == nil {
+			s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex, s.maxNodes), s.text[:0]
+		}
+		see(s.taken)
+		return nil
+	})
 }
 
 // Text is the term at this step, in which text[start:end] is the redex. Variables
-// keep their names from step to step. It lasts until the stepper is next used.
+// keep their names from step to step. It lasts until the stepper is next used, and
+// is empty where TextContext would fail.
 func (s *Stepper) Text() (text []byte, start, end int) {
-	if s.machine.failure == ErrClosed {
-		return nil, 0, 0
-	}
-	if len(s.text) == 0 || s.taken == nil {
-		s.text, s.start, s.end = s.snapshot().Text(s.text[:0])
-	}
-	return s.text, s.start, s.end
+	text, start, end, _ = s.TextContext(context.Background())
+	return text, start, end
+}
+
+// TextContext is Text, and returns a [*Stop] if ctx ends or the memory runs out.
+func (s *Stepper) TextContext(ctx context.Context) (text []byte, start, end int, err error) {
+	err = s.look(ctx, func(snapshot *trace.Snapshot) {
+		if len(s.text) == 0 {
+			s.text, s.start, s.end = snapshot.Text(s.text)
+		}
+		text, start, end = s.text, s.start, s.end
+	})
+	return text, start, end, err
 }
 
 // Redex is the text of the redex that is due, or "" if none is.
 func (s *Stepper) Redex() string {
 	text, start, end := s.Text()
+	redex := text[start:end]
 	if start == end && s.due() {
-		return string(s.snapshot().AppendRedex(nil))
+		s.look(context.Background(), func(snapshot *trace.Snapshot) { redex = snapshot.AppendRedex(nil) })
 	}
-	return string(text[start:end])
+	return string(redex)
 }
 
 // PrintResult writes what a run that is done has come to, as a [Machine] would give
 // it: the result, or for Lines one result a line. There is no final newline.
 func (s *Stepper) PrintResult(w io.Writer) error {
+	return s.PrintResultContext(context.Background(), w)
+}
+
+// PrintResultContext is PrintResult, within limits as [Term.PrintContext] is.
+func (s *Stepper) PrintResultContext(ctx context.Context, w io.Writer) error {
 	if !s.done {
 		return ErrNoResult
 	}
 	if s.machine.options.Goal != Lines {
-		return s.machine.Result().Print(w)
+		return s.machine.Result().PrintContext(ctx, w)
 	}
-	_, err := io.WriteString(w, strings.Join(s.lines, "\n"))
-	return err
+	return s.machine.beside(ctx, func() error {
+		for i, piece := range s.lines.Pieces() {
+			if i > 0 {
+				s.machine.budget.Poll()
+			}
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

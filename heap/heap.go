@@ -198,6 +198,11 @@ func (h *Heap[W]) Bytes() int64 {
 	return int64(2*len(h.space.words)+len(h.stack.words)) * int64(WordBytes[W]())
 }
 
+// HeldBytes is the memory that the heap has now.
+func (h *Heap[W]) HeldBytes() int64 {
+	return int64(len(h.space.words)+len(h.spare.words)+len(h.stack.words)) * int64(WordBytes[W]())
+}
+
 // Widen moves the live terms of narrow to wide, an empty heap, and closes
 // narrow. The roots fill the new stack. After an error narrow is intact.
 func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]) error {

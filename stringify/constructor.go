@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 )
 
 // The control characters that have an escape, and the letter of each.
@@ -43,6 +44,7 @@ func (p *Printer) constructor(f frame) frame {
 func (p *Printer) natural(f frame) frame {
 	t, count := f.term, uint32(0)
 	for ; isBuiltin(t, ic32.ShapeSuc); t = p.fieldOf(t, 0) {
+		p.Budget.Tick()
 		count++
 	}
 	p.putNumber(count)
@@ -57,10 +59,10 @@ func (p *Printer) list(f frame) frame {
 	p.quoted = p.quoted[:0]
 	end, isString := f.term, true
 	for ; isBuiltin(end, ic32.ShapeCon); end = p.fieldOf(end, 1) {
-		if isString {
+		if p.Budget.Tick(); isString {
 			var char rune
 			if char, isString = p.character(p.fieldOf(end, 0)); isString {
-				p.quoted = appendEscaped(p.quoted, char, '"')
+				p.quoted = appendEscaped(limit.Room(p.Budget, p.quoted, utf8.UTFMax), char, '"')
 			}
 		}
 	}

@@ -60,7 +60,7 @@ func (p *Printer) namesByDepth() bool { return p.style.HVM4 && p.style.Collapsed
 
 // declare notes that a lambda is in the text, for the uses that come before it.
 func (p *Printer) declare(variable uint64, depth uint32) {
-	binder := p.nodes.at(ic32.Val(variable))
+	binder := p.nodes.At(p.Budget, ic32.Val(variable))
 	if !binder.binds && p.namesByDepth() {
 		binder.names[0] = depth
 	}

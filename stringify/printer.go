@@ -9,9 +9,10 @@ package stringify
 
 import (
 	"io"
-	"math"
 
 	"github.com/ic/ic/heap"
+	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/internal/sparse"
 )
 
 // chunkSize is how much text [Printer.Write] gathers before it writes.
@@ -36,6 +37,8 @@ type Style struct {
 // Printer prints terms one after another, and keeps its memory between them.
 // It is not safe for concurrent use.
 type Printer struct {
+	// Budget bounds the printer's time, and the memory that it keeps.
+	Budget *limit.Budget
 	// BinderName, if set, names binders in place of a, b, c. It is given the
 	// Var, Atom, Dup0, Dup1 or Cell that refers to the binder. In HVM4's syntax
 	// a dup has one name, which is that of its Dup0.
@@ -61,7 +64,7 @@ type Printer struct {
 	root       uint64 // of the scope being written
 	surveyed   bool
 	anyReached bool // some λ of the scope needs parentheses
-	nodes      table
+	nodes      sparse.Table[note]
 	floating   []uint64 // a variable of each floating dup or let, in order of discovery
 	lowerNames uint32   // how many names of each case have been given out
 	upperNames uint32
@@ -81,18 +84,21 @@ func NewPrinter(style Style) *Printer {
 	return &Printer{style: style, alphabet: newAlphabet(style.Constants)}
 }
 
-// Write streams root to w, without a final newline. It stops at the first error.
-func (p *Printer) Write(w io.Writer, view *heap.View, root uint64) error {
+// Write streams root to w, without a final newline. It stops at w's first error, or
+// when the budget ends. A text shorter than a chunk is written whole or not at all.
+func (p *Printer) Write(w io.Writer, view *heap.View, root uint64) (err error) {
+	defer limit.Catch(&err)
 	p.text, p.flushAt, p.writer, p.err = p.chunk[:0], chunkSize, w, nil
 	p.print(view, root)
-	p.flush()
+	p.write()
 	p.chunk, p.text, p.writer = p.text, nil, nil
 	return p.err
 }
 
-// Append adds the text of root to dst.
+// Append adds the text of root to dst. If there is a budget, the caller must
+// defer [limit.Catch].
 func (p *Printer) Append(dst []byte, view *heap.View, root uint64) []byte {
-	p.text, p.flushAt, p.err = dst, math.MaxInt, nil
+	p.text, p.flushAt, p.writer, p.err = dst, len(dst)+chunkSize, nil, nil
 	p.print(view, root)
 	dst, p.text = p.text, nil
 	return dst
@@ -123,7 +129,16 @@ func (p *Printer) flowing() bool {
 	return p.err == nil
 }
 
+// flush makes room for another chunk.
 func (p *Printer) flush() {
+	if p.Budget.Poll(); p.writer != nil {
+		p.write()
+	} else {
+		p.text, p.flushAt = limit.Room(p.Budget, p.text, 2*chunkSize), len(p.text)+chunkSize
+	}
+}
+
+func (p *Printer) write() {
 	if p.err == nil {
 		_, p.err = p.writer.Write(p.text)
 	}

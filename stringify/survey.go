@@ -2,8 +2,19 @@ package stringify
 
 import (
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
+
+// note is what the printer knows of one location in the heap.
+type note struct {
+	// names holds the number of each variable's name, or 0 if it has none yet.
+	// Only a dup has two.
+	names    [2]uint32
+	surveyed bool // the node here is shared, and the survey has read it
+	binds    bool // the binder identified by this location is part of the text
+	written  bool // and has been written under its present name
+	reach    reach
+}
 
 // place is a word yet to be surveyed, and the number of lambdas around it.
 type place struct {
@@ -28,14 +39,14 @@ func (p *Printer) noteOf(variable uint64) *note {
 	if !p.surveyed {
 		p.survey()
 	}
-	return p.nodes.at(ic32.Val(variable))
+	return p.nodes.At(p.Budget, ic32.Val(variable))
 }
 
 // survey notes the binders in the scope, and lists its floating dups and lets:
 // those of its root from left to right, then those found in their values.
 func (p *Printer) survey() {
 	p.surveyed, p.anyReached = true, false
-	p.nodes.reset()
+	p.nodes.Reset()
 	p.surveyTerm(p.root)
 	for i := 0; i < len(p.floating); i++ {
 		p.surveyTerm(p.view.At(ic32.Val(p.floating[i])))
@@ -46,6 +57,7 @@ func (p *Printer) surveyTerm(root uint64) {
 	stack := append(p.unsurveyed[:0], place{word: root})
 	watched := 0 // the applications on the stack whose arguments are watched
 	for len(stack) > 0 {
+		p.Budget.Tick()
 		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if next.stage != atTerm {
@@ -61,7 +73,7 @@ func (p *Printer) surveyTerm(root uint64) {
 		}
 		if floaters.Has(kind) {
 			if p.firstVisit(t) {
-				p.floating = append(p.floating, t)
+				p.floating = limit.Push(p.Budget, p.floating, t)
 			}
 			continue
 		}
@@ -76,14 +88,14 @@ func (p *Printer) surveyTerm(root uint64) {
 		}
 		if p.appliesOpenEnded(t) {
 			watched++
-			stack = append(grow.Room(stack, 4),
+			stack = append(limit.Room(p.Budget, stack, 4),
 				place{word: t, stage: afterArgument}, place{word: p.word(t, 1), depth: next.depth},
 				place{word: t, stage: beforeArgument}, place{word: p.word(t, 0), depth: next.depth})
 			continue
 		}
 		for i := arity; i > 0; i-- {
 			if word := p.word(t, i-1); watched > 0 || !atomic.Has(ic32.KindOf(word)) {
-				stack = grow.Push(stack, place{word: word, depth: next.depth})
+				stack = limit.Push(p.Budget, stack, place{word: word, depth: next.depth})
 			}
 		}
 	}
@@ -91,7 +103,7 @@ func (p *Printer) surveyTerm(root uint64) {
 }
 
 func (p *Printer) firstVisit(t uint64) bool {
-	node := p.nodes.at(ic32.Val(t))
+	node := p.nodes.At(p.Budget, ic32.Val(t))
 	first := !node.surveyed
 	node.surveyed = true
 	return first

@@ -2,7 +2,7 @@ package stringify
 
 import (
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 )
 
 // A layout is the text of one node, in which the control characters below are
@@ -125,7 +125,7 @@ func (p *Printer) suspend(f frame, base int) {
 		}
 		f.index = 0
 	}
-	p.unfinished = grow.Push(p.unfinished, f)
+	p.unfinished = limit.Push(p.Budget, p.unfinished, f)
 }
 
 func (p *Printer) resume() frame {

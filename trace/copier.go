@@ -3,10 +3,12 @@ package trace
 import (
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/internal/sparse"
 )
 
-// floaterCost is what a floating dup or let takes from the budget, since it
-// prints as a line of its own.
+// floaterCost is what a floating dup or let takes from the words left, since
+// it prints as a line of its own.
 const floaterCost = 4
 
 // copier copies a term out of a source, breadth first.
@@ -21,11 +23,11 @@ type copier struct {
 	headCopy         uint64
 	elided           bool
 
-	copies table[ic32.Loc] // of the cells of variables, and of shared values
+	copies sparse.Table[ic32.Loc] // of the cells of variables, and of shared values
 	queue  []job
 	urgent []job
-	budget int
-	near   int // the levels of the trail that are copied whatever the budget
+	left   int // how many more words may be copied
+	near   int // the levels of the trail that are copied however few are left
 }
 
 // job is a word to copy.
@@ -41,16 +43,17 @@ type binding struct {
 	to, home ic32.Loc
 }
 
-// copy copies the term in a slot, and reports whether it fits the budget. If
+// copy copies the term in a slot, and reports whether it fits in most words. If
 // near is 0 it gives up on one that does not.
-func (c *copier) copy(slot ic32.Loc, redex uint64, budget, near int) (fits bool) {
+func (c *copier) copy(slot ic32.Loc, redex uint64, most, near int) (fits bool) {
 	c.words, c.bound, c.opened = append(c.words[:0], hole), c.bound[:0], c.opened[:0]
-	c.copies.reset()
-	c.binders.reset()
-	c.redex, c.redexCopy, c.headCopy, c.elided, c.budget, c.near = redex, 0, 0, false, budget, near
+	c.copies.Reset()
+	c.binders.Reset()
+	c.redex, c.redexCopy, c.headCopy, c.elided, c.left, c.near = redex, 0, 0, false, most, near
 	c.queue, c.urgent = c.queue[:0], c.urgent[:0]
 	c.enqueue(job{slot, 0, slot})
 	for next := 0; !c.elided || near > 0; {
+		c.budget.Tick()
 		var j job
 		switch last := len(c.urgent) - 1; {
 		case last >= 0:
@@ -73,7 +76,7 @@ func (c *copier) isNear(slot ic32.Loc) bool {
 	if c.near == 0 {
 		return false
 	}
-	level := c.levels.find(slot)
+	level := c.levels.Find(slot)
 	return level != nil && *level < c.near
 }
 
@@ -82,23 +85,23 @@ func (c *copier) enqueue(j job) {
 		j.home = j.from
 	}
 	if c.isNear(j.from) {
-		c.urgent = append(c.urgent, j)
+		c.urgent = limit.Push(c.budget, c.urgent, j)
 	} else {
-		c.queue = append(c.queue, j)
+		c.queue = limit.Push(c.budget, c.queue, j)
 	}
 }
 
 func (c *copier) afford(cost int, j job) bool {
-	if cost > c.budget && j.to != 0 && !c.isNear(j.from) {
+	if cost > c.left && j.to != 0 && !c.isNear(j.from) {
 		return false
 	}
-	c.budget -= cost
+	c.left -= cost
 	return true
 }
 
 func (c *copier) alloc(size ic32.Loc) ic32.Loc {
 	for range size {
-		c.words = append(c.words, hole)
+		c.words = limit.Push(c.budget, c.words, hole)
 	}
 	return ic32.Loc(len(c.words)) - size
 }
@@ -109,13 +112,13 @@ func (c *copier) term(j job) uint64 {
 	t := c.resolve(word)
 	kind := ic32.KindOf(t)
 	if c.keepSharing && (t != word || kind == ic32.Half) && ic32.Val(t) != 0 && !(leaves | floaters | 1<<ic32.Lam).Has(kind) {
-		if c.copies.find(ic32.Val(t)) == nil {
+		if c.copies.Find(ic32.Val(t)) == nil {
 			shared := c.alloc(1)
-			*c.copies.at(ic32.Val(t)) = shared
+			*c.copies.At(c.budget, ic32.Val(t)) = shared
 			copied := c.nodeCopy(t, j)
 			c.words[shared] = copied
 		}
-		return ic32.Make[uint64](ic32.Done, *c.copies.find(ic32.Val(t)))
+		return ic32.Make[uint64](ic32.Done, *c.copies.Find(ic32.Val(t)))
 	}
 	copied := c.nodeCopy(t, j)
 	isHead := len(c.trail) > 0 && j.from == c.trail[0].Slot
@@ -135,7 +138,7 @@ func (c *copier) nodeCopy(t uint64, j job) uint64 {
 	case t == hole:
 		return t
 	case floaters.Has(kind):
-		if c.copies.find(ic32.Val(t)) == nil {
+		if c.copies.Find(ic32.Val(t)) == nil {
 			if !c.afford(floaterCost, j) {
 				return hole
 			}
@@ -173,10 +176,10 @@ func (c *copier) nodeCopy(t uint64, j job) uint64 {
 
 // cell is the copy of the word that a variable points to.
 func (c *copier) cell(variable uint64, j job) ic32.Loc {
-	cell := c.copies.at(ic32.Val(variable))
+	cell := c.copies.At(c.budget, ic32.Val(variable))
 	if *cell == 0 {
 		*cell = c.alloc(1)
-		c.bound = append(c.bound, binding{variable, *cell, j.home})
+		c.bound = limit.Push(c.budget, c.bound, binding{variable, *cell, j.home})
 	}
 	return *cell
 }

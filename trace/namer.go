@@ -7,6 +7,8 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/internal/sparse"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 )
@@ -31,15 +33,18 @@ type loan struct {
 // namer gives a variable its name when it is first shown, and takes the name
 // back once the variable is known to be gone.
 type namer struct {
+	budget  *limit.Budget
+	program *compile.Program
 	tree    *parse.Tree
-	stock   stock
+	stock   *stock  // nil until a name is wanted
 	stems   []*stem // by index in the tree's names
-	origins table[origin]
-	held    table[held]
+	origins sparse.Table[origin]
+	held    sparse.Table[held]
 	taken   uint64 // the number of snapshots
 
 	lent, returned []lending
 	claims         map[loan]int // 1 + the index in returned of the first with that loan
+	mostClaims     int          // that the budget has paid for
 	wanting        []want
 
 	due outlook
@@ -67,39 +72,41 @@ type want struct {
 	original bool
 }
 
-func newNamer(program *compile.Program) namer {
-	tree := program.Tree
-	return namer{tree: tree, stock: newStock(tree.Names, program.Constants), stems: make([]*stem, len(tree.Names)), claims: map[loan]int{}}
+func newNamer(budget *limit.Budget, program *compile.Program) namer {
+	return namer{budget: budget, program: program, tree: program.Tree, claims: map[loan]int{}}
 }
 
 func (n *namer) reset() {
-	n.stock.reset()
+	if n.stock != nil {
+		n.stock.reset()
+	}
 	clear(n.stems)
-	n.origins.reset()
-	n.held.reset()
+	n.origins.Reset()
+	n.held.Reset()
 	n.lent, n.due = nil, outlook{}
 }
 
-func noteOrigins(origins *table[origin], cells []code.NamedCell, base ic32.Loc) {
+func noteOrigins(budget *limit.Budget, origins *sparse.Table[origin], cells []code.NamedCell, base ic32.Loc) {
 	for _, cell := range cells {
 		if variables.Has(ic32.KindOf(cell.Variable)) {
-			origins.at(base + ic32.Val(cell.Variable))[ic32.Side(cell.Variable)] = cell.Binder + 1
+			origins.At(budget, base+ic32.Val(cell.Variable))[ic32.Side(cell.Variable)] = cell.Binder + 1
 		}
 	}
 }
 
 func (n *namer) built(template *code.Template, base ic32.Loc) {
-	noteOrigins(&n.origins, template.Binders, base)
+	noteOrigins(n.budget, &n.origins, template.Binders, base)
 }
 
 func (n *namer) collected(moved func(ic32.Loc) (ic32.Loc, bool)) {
 	n.due.copied = 0
-	n.origins.sift(func(loc ic32.Loc, _ origin) (ic32.Loc, bool) { return moved(loc) })
-	n.keepHeld(func(loc ic32.Loc, _ held) (ic32.Loc, bool) { return moved(loc) })
+	// Both tables must move, even if the budget ends in one of them.
+	defer n.keepHeld(func(loc ic32.Loc, _ held) (ic32.Loc, bool) { return moved(loc) })
+	n.origins.Sift(n.budget, func(loc ic32.Loc, _ origin) (ic32.Loc, bool) { return moved(loc) })
 }
 
 func (n *namer) keepHeld(move func(ic32.Loc, held) (ic32.Loc, bool)) {
-	n.held.sift(func(loc ic32.Loc, h held) (ic32.Loc, bool) {
+	n.held.Sift(n.budget, func(loc ic32.Loc, h held) (ic32.Loc, bool) {
 		to, keep := move(loc, h)
 		for _, name := range h.names {
 			if !keep && name != nil {
@@ -130,9 +137,9 @@ func (n *namer) follow(s *source, work uint64) {
 	}
 	// DUP-LAM has substituted the variable by a superposition of its two copies.
 	if cell := n.due.copied; cell != 0 {
-		binder, pair := n.origins.at(cell)[0], ic32.Val(s.at(cell))
+		binder, pair := n.origins.At(n.budget, cell)[0], ic32.Val(s.at(cell))
 		for side := range ic32.Loc(2) {
-			n.origins.at(ic32.Val(s.at(pair + side)))[0] = min(binder, -binder)
+			n.origins.At(n.budget, ic32.Val(s.at(pair+side)))[0] = min(binder, -binder)
 		}
 	}
 	for i := range n.lent {
@@ -145,12 +152,17 @@ func (n *namer) follow(s *source, work uint64) {
 
 // name fills names for the term that c has copied, which may be all there is.
 func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
-	names = slices.Grow(names[:0], len(c.words))[:len(c.words)]
+	if n.stock == nil {
+		n.stems = limit.Make[*stem](n.budget, len(n.tree.Names))
+		n.stock = newStock(n.budget, n.tree.Names, n.program.Constants)
+	}
+	names = limit.Room(n.budget, names[:0], len(c.words))[:len(c.words)]
 	n.taken++
 	n.wanting = n.wanting[:0]
 	n.lent, n.returned = n.returned[:0], n.lent
 	for _, b := range c.bound {
-		if h := n.held.find(ic32.Val(b.variable)); h != nil && ic32.Val(b.variable) < c.end {
+		n.budget.Tick()
+		if h := n.held.Find(ic32.Val(b.variable)); h != nil && ic32.Val(b.variable) < c.end {
 			h.seen = n.taken
 			for side, name := range h.names {
 				n.spell(names, b, ic32.Loc(side), name)
@@ -164,6 +176,7 @@ func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
 	n.reclaim(names, c, func(l loan) loan { return l })
 	n.reclaim(names, c, func(l loan) loan { return loan{stem: l.stem} })
 	for _, w := range n.wanting {
+		n.budget.Tick()
 		n.grant(names, c, w, n.stock.take(w.stem, w.original))
 	}
 	// Names come free only now, so that none passes to a stranger in one step.
@@ -185,7 +198,7 @@ func (n *namer) request(b binding, c *copier) {
 		origins = &c.binders
 	}
 	var from origin
-	if known := origins.find(ic32.Val(b.variable)); known != nil {
+	if known := origins.Find(ic32.Val(b.variable)); known != nil {
 		from = *known
 	}
 	sides, fallback := 1, "v"
@@ -202,7 +215,7 @@ func (n *namer) request(b binding, c *copier) {
 		if w.stem == nil {
 			w.stem, w.original = n.stock.stem(fallback), false
 		}
-		n.wanting = append(n.wanting, w)
+		n.wanting = limit.Push(n.budget, n.wanting, w)
 	}
 }
 
@@ -225,6 +238,10 @@ func (n *namer) reclaim(names [][2]string, c *copier, key func(loan) loan) {
 		return
 	}
 	clear(n.claims)
+	if more := len(n.returned) - n.mostClaims; more > 0 {
+		n.budget.Charge(more * mapEntryBytes)
+		n.mostClaims += more
+	}
 	for i, l := range slices.Backward(n.returned) {
 		if l.name != nil {
 			n.returned[i].next, n.claims[key(l.loan)] = n.claims[key(l.loan)], i+1
@@ -245,10 +262,10 @@ func (n *namer) reclaim(names [][2]string, c *copier, key func(loan) loan) {
 func (n *namer) grant(names [][2]string, c *copier, w want, name *spelling) {
 	n.spell(names, w.binding, w.side, name)
 	if loc := ic32.Val(w.variable); loc < c.end {
-		h := n.held.at(loc)
+		h := n.held.At(n.budget, loc)
 		h.names[w.side], h.seen = name, n.taken
 	} else {
-		n.lent = append(n.lent, lending{loan: loan{w.stem, w.home}, name: name, to: w.to})
+		n.lent = limit.Push(n.budget, n.lent, lending{loan: loan{w.stem, w.home}, name: name, to: w.to})
 	}
 }
 

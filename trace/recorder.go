@@ -6,7 +6,9 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 )
@@ -19,59 +21,76 @@ type Recorder struct {
 	copier   copier
 	namer    namer
 	snapshot Snapshot
+	failure  error
 }
 
 // NewRecorder prepares to watch a program. The run must have its Settings.
-func NewRecorder(program *compile.Program) *Recorder {
-	r := &Recorder{namer: newNamer(program)}
+// Whoever calls Take or Frame, or reads a snapshot's text, must defer [limit.Catch].
+func NewRecorder(budget *limit.Budget, program *compile.Program) *Recorder {
+	r := &Recorder{copier: copier{source: source{budget: budget}}, namer: newNamer(budget, program)}
 	s := &r.snapshot
 	s.Style = engine.Style(program, false)
 	s.printer = stringify.NewPrinter(s.Style)
-	s.printer.BinderName, s.printer.NameCells = s.Name, true
+	s.printer.Budget, s.printer.BinderName, s.printer.NameCells = budget, s.Name, true
 	return r
 }
 
 // Settings are those by which the recorder follows variables through a run.
 func (r *Recorder) Settings() reduce.Settings {
-	return reduce.Settings{Stepwise: true, Built: r.namer.built, Collected: r.collected}
+	return reduce.Settings{Stepwise: true, Built: r.built, Collected: r.collected}
+}
+
+// Failure returns, once, the error that made the recorder stop following the run.
+// The reducer cannot be unwound from within, so the run itself has gone on.
+func (r *Recorder) Failure() (err error) {
+	err, r.failure = r.failure, nil
+	return err
+}
+
+func (r *Recorder) built(template *code.Template, base ic32.Loc) {
+	if r.failure == nil {
+		defer limit.Catch(&r.failure)
+		r.namer.built(template, base)
+	}
 }
 
 func (r *Recorder) collected(moved func(ic32.Loc) (ic32.Loc, bool)) {
-	r.copier.shortcuts.reset()
+	defer limit.Catch(&r.failure)
+	r.copier.shortcuts.Reset()
 	r.namer.collected(moved)
 }
 
 // Reset forgets all names, for a run that begins again.
 func (r *Recorder) Reset() {
-	r.copier.shortcuts.reset()
+	r.copier.shortcuts.Reset()
 	r.namer.reset()
 }
 
 // Take copies the term of a run, with the redex that is due, if any. A term of
-// more than budget words is cut down to a quarter of that, around the redex.
-func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, budget int) *Snapshot {
+// more than most words is cut down to a quarter of that, around the redex.
+func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, most int) *Snapshot {
 	c, root := &r.copier, run.RootSlot()
-	c.open(run, budget)
+	c.open(run, most)
 	r.namer.follow(&c.source, run.Work())
 	anchor := root
-	if len(c.trail) >= budget || !c.copy(root, redex.Term, budget, 0) {
+	if len(c.trail) >= most || !c.copy(root, redex.Term, most, 0) {
 		if len(c.trail) > 0 {
 			anchor = c.trail[min(surroundings, len(c.trail)-1)].Slot
 		}
-		c.copy(anchor, redex.Term, budget/4, surroundings+1)
+		c.copy(anchor, redex.Term, most/4, surroundings+1)
 	}
 	r.namer.expect(redex.Rule, c, run.Work())
 	return r.finish(run, redex.Rule, anchor != root)
 }
 
 // Frame copies the term that is level nodes out from the head of a run, within
-// budget words. It is nil if the run is not that deep.
-func (r *Recorder) Frame(run *engine.Engine, level, budget int) *Snapshot {
+// most words. It is nil if the run is not that deep.
+func (r *Recorder) Frame(run *engine.Engine, level, most int) *Snapshot {
 	c := &r.copier
 	if c.open(run, level+1); level >= len(c.trail) {
 		return nil
 	}
-	c.copy(c.trail[level].Slot, 0, budget, 1)
+	c.copy(c.trail[level].Slot, 0, most, 1)
 	c.elided = true
 	return r.finish(run, reduce.Rule{}, false)
 }
@@ -86,8 +105,8 @@ func (r *Recorder) finish(run *engine.Engine, rule reduce.Rule, cut bool) *Snaps
 
 // Whole copies the term of a stepwise run that has ended, with a lambda for each
 // closure. What the run shares the copy shares too, behind a Done or a Cell.
-func Whole(run *engine.Engine) (heap.View, uint64) {
-	c := copier{keepSharing: true}
+func Whole(budget *limit.Budget, run *engine.Engine) (heap.View, uint64) {
+	c := copier{source: source{budget: budget}, keepSharing: true}
 	c.open(run, math.MaxInt)
 	c.copy(run.RootSlot(), 0, math.MaxInt, 0)
 	return c.view(), c.words[0]

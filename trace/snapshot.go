@@ -3,8 +3,8 @@
 //
 // Mid-run, a term lies in pieces: in the heap, on the spine and in closures. A
 // [Recorder] puts them together as a [Snapshot], a small heap of its own. Nothing
-// here recurses on depth, and a snapshot's cost depends on its budget, not on the
-// size of the whole term.
+// here recurses on depth, and a snapshot's cost depends on its own size, not on
+// that of the whole term.
 package trace
 
 import (

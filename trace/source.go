@@ -5,6 +5,8 @@ import (
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/internal/sparse"
 	"github.com/ic/ic/reduce"
 )
 
@@ -18,20 +20,22 @@ const (
 // source reads a run's heap as if its term were in one piece. Past the heap's
 // end lie words of its own, in which it opens closures.
 type source struct {
+	budget *limit.Budget
+
 	heap heap.View
 	end  ic32.Loc
 	code *code.Code
 
 	trail  []reduce.Link
-	levels table[int] // by slot: the index in trail
+	levels sparse.Table[int] // by slot: the index in trail
 
 	// shortcuts leads from a cell to a later one in its chain of substitutions. A
 	// loop that hands an argument on unread makes a chain as long as the run. They
 	// hold until the next collection.
-	shortcuts table[ic32.Loc]
+	shortcuts sparse.Table[ic32.Loc]
 
 	opened  []uint64
-	binders table[origin] // of the opened words
+	binders sparse.Table[origin] // of the opened words
 	inputs  []uint64
 }
 
@@ -40,10 +44,16 @@ type source struct {
 func (s *source) open(run *engine.Engine, links int) {
 	s.heap, s.code = run.View(), run.Code()
 	s.end = ic32.Loc(len(s.heap.Narrow) + len(s.heap.Wide))
-	s.trail = run.Trail(s.trail[:0], links)
-	s.levels.reset()
+	// The trail's length is not known, so its room is doubled until it fits.
+	for room := min(links, max(cap(s.trail), 512)); ; room = min(links, 2*room) {
+		if s.trail = run.Trail(limit.Room(s.budget, s.trail[:0], room), room); len(s.trail) < room || room == links {
+			break
+		}
+	}
+	s.levels.Reset()
 	for level, link := range s.trail {
-		*s.levels.at(link.Slot) = level
+		s.budget.Tick()
+		*s.levels.At(s.budget, link.Slot) = level
 	}
 }
 
@@ -54,7 +64,7 @@ func (s *source) at(loc ic32.Loc) uint64 {
 	if loc >= s.end {
 		return s.opened[loc-s.end]
 	}
-	if level := s.levels.find(loc); level != nil {
+	if level := s.levels.Find(loc); level != nil {
 		return s.trail[*level].Term
 	}
 	return s.heap.At(loc)
@@ -101,13 +111,13 @@ func losesNoSharing(t uint64) bool {
 func (s *source) substitute(first ic32.Loc) uint64 {
 	const substitutable, longChain = variables &^ (1 << ic32.Atom), 8
 	for cell, length := first, 0; ; length++ {
-		if later := s.shortcuts.find(cell); later != nil {
+		if later := s.shortcuts.Find(cell); later != nil {
 			cell = *later
 		}
 		t := s.at(cell) &^ ic32.SubBit[uint64]()
 		if !substitutable.Has(ic32.KindOf(t)) || !ic32.IsSub(s.at(ic32.Val(t))) {
 			if length >= longChain {
-				*s.shortcuts.at(first) = cell
+				*s.shortcuts.At(s.budget, first) = cell
 			}
 			return t
 		}
@@ -117,7 +127,7 @@ func (s *source) substitute(first ic32.Loc) uint64 {
 
 func (s *source) node(head uint64, words ...uint64) uint64 {
 	loc := s.end + ic32.Loc(len(s.opened))
-	s.opened = append(s.opened, words...)
+	s.opened = append(limit.Room(s.budget, s.opened, len(words)), words...)
 	return head | uint64(loc)
 }
 
@@ -173,7 +183,7 @@ func (s *source) closureBody(closure, variable uint64) uint64 {
 		}
 		s.opened[first+gap.At] = word
 	}
-	noteOrigins(&s.binders, template.Binders, base)
-	noteOrigins(&s.binders, []code.NamedCell{{Variable: variable, Binder: binder}}, 0)
+	noteOrigins(s.budget, &s.binders, template.Binders, base)
+	noteOrigins(s.budget, &s.binders, []code.NamedCell{{Variable: variable, Binder: binder}}, 0)
 	return s.opened[first]
 }

@@ -3,7 +3,12 @@ package trace
 import (
 	"strconv"
 	"strings"
+
+	"github.com/ic/ic/internal/limit"
 )
+
+// What the budget is charged for small objects, with the slack of what holds them.
+const mapEntryBytes, spellingBytes, stemBytes = 64, 96, 256
 
 // stem is the name that the source gives a variable. Each variable of that stem
 // is called by it, or by it and a number.
@@ -36,13 +41,16 @@ func (s *spelling) release() {
 
 // stock hands out names, no two alike.
 type stock struct {
+	budget    *limit.Budget
+	charged   int             // for stems and spellings
 	written   map[string]bool // the source's names; true for those of constants
 	stems     map[string]*stem
 	allSeries map[string]*series
 }
 
-func newStock(names, constants []string) stock {
-	s := stock{make(map[string]bool, len(names)), map[string]*stem{}, map[string]*series{}}
+func newStock(budget *limit.Budget, names, constants []string) *stock {
+	budget.Charge(len(names) * mapEntryBytes)
+	s := &stock{budget: budget, written: make(map[string]bool, len(names)), stems: map[string]*stem{}, allSeries: map[string]*series{}}
 	for _, name := range names {
 		s.written[name] = false
 	}
@@ -55,12 +63,20 @@ func newStock(names, constants []string) stock {
 func (s *stock) reset() {
 	clear(s.stems)
 	clear(s.allSeries)
+	s.budget.Release(s.charged)
+	s.charged = 0
+}
+
+func (s *stock) charge(bytes int) {
+	s.budget.Charge(bytes)
+	s.charged += bytes
 }
 
 func (s *stock) stem(name string) *stem {
 	if known := s.stems[name]; known != nil {
 		return known
 	}
+	s.charge(stemBytes)
 	prefix := name
 	if strings.TrimRight(name, "0123456789") != name {
 		prefix += "_"
@@ -85,6 +101,7 @@ func (s *stock) take(from *stem, original bool) *spelling {
 	for ; list.firstFree == len(list.spellings); list.numbers++ {
 		text := list.prefix + strconv.Itoa(list.numbers)
 		if _, isWritten := s.written[text]; !isWritten {
+			s.charge(spellingBytes + len(text))
 			list.spellings = append(list.spellings, &spelling{text: text, series: list, index: list.firstFree})
 		}
 	}

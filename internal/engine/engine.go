@@ -77,6 +77,7 @@ type reducer interface {
 	CollectNow() error
 	Rest() error
 	Bytes() int64
+	HeldBytes() int64
 	Lend(reduce.Offer) (*reduce.Loan, ic32.Loc)
 	Open(workers int, chunk ic32.Loc) error
 	CloseCommons()
@@ -195,6 +196,12 @@ func (e *Engine) Peak() (words, bytes int64) {
 	}
 	words, bytes = e.reducer.Peak()
 	return words, bytes + e.othersPeak
+}
+
+// HeldBytes is the memory that the run has now, at most.
+func (e *Engine) HeldBytes() int64 {
+	e.Peak()
+	return e.reducer.HeldBytes() + e.othersPeak
 }
 
 // Work is the number of interactions so far.

@@ -4,19 +4,16 @@ package host
 import (
 	"math"
 	"runtime"
-
-	"github.com/klauspost/cpuid/v2"
 )
+
+// unknownMemory stands in where the system does not say. It is all that
+// WebAssembly can address.
+const unknownMemory = 4 << 30
 
 // Memory is the least of what the machine, the container and the resource
 // limits allow, in bytes.
-func Memory() int64 { return min(allowedMemory(), math.MaxInt) }
+func Memory() int64 { return int64(min(allowedMemory(), math.MaxInt)) }
 
-// Cores is the number of physical cores that the container lets us use.
-func Cores() int {
-	allowed := runtime.GOMAXPROCS(0)
-	if threads := cpuid.CPU.ThreadsPerCore; threads > 1 {
-		return max(1, min(allowed, runtime.NumCPU()/threads))
-	}
-	return allowed
-}
+// Cores is the number of physical cores that this process may use. GOMAXPROCS
+// heeds a container's quota of processor time.
+func Cores() int { return max(1, min(runtime.GOMAXPROCS(0), physicalCores())) }

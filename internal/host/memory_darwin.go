@@ -2,10 +2,10 @@ package host
 
 import "golang.org/x/sys/unix"
 
-func allowedMemory() int64 {
+func allowedMemory() uint64 {
 	bytes, err := unix.SysctlUint64("hw.memsize")
 	if err != nil {
-		return 4 << 30
+		return unknownMemory
 	}
-	return int64(bytes)
+	return bytes
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"io/fs"
 	"math"
 	"os"
 	"path"
@@ -10,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func allowedMemory() int64 {
-	allowed := uint64(math.MaxInt64)
+func allowedMemory() uint64 {
+	allowed := uint64(unknownMemory)
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) == nil {
 		allowed = uint64(info.Totalram) * uint64(info.Unit)
@@ -26,7 +27,7 @@ func allowedMemory() int64 {
 		const least = 16 << 20
 		allowed = min(allowed, limit.Cur, max((limit.Cur-min(mappedBytes(), limit.Cur))/3*4, least))
 	}
-	return int64(min(allowed, cgroupLimit()))
+	return min(allowed, cgroupLimit(os.DirFS("/")))
 }
 
 // mappedBytes is the address space that the process has already, or 0.
@@ -38,23 +39,26 @@ func mappedBytes() uint64 {
 }
 
 // cgroupLimit is the tightest limit on this process's control group and those
-// above it, in either version of the interface.
-func cgroupLimit() uint64 {
+// above it, in either version of the interface. Past memory.high a process is not
+// killed, but it is slowed to a crawl.
+func cgroupLimit(root fs.FS) uint64 {
 	limit := uint64(math.MaxInt64)
-	groups, _ := os.ReadFile("/proc/self/cgroup")
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {
 		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
 		controllers, group, _ := strings.Cut(rest, ":")
-		mount, file := "/sys/fs/cgroup", "memory.max"
+		mount, files := "sys/fs/cgroup", []string{"memory.max", "memory.high"}
 		if controllers == "memory" {
-			mount, file = "/sys/fs/cgroup/memory", "memory.limit_in_bytes"
+			mount, files = "sys/fs/cgroup/memory", []string{"memory.limit_in_bytes"}
 		} else if controllers != "" {
 			continue
 		}
 		for group = path.Join("/", group); ; group = path.Dir(group) {
-			text, _ := os.ReadFile(path.Join(mount, group, file))
-			if bytes, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
-				limit = min(limit, bytes)
+			for _, file := range files {
+				text, _ := fs.ReadFile(root, path.Join(mount, group, file))
+				if bytes, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
+					limit = min(limit, bytes)
+				}
 			}
 			if group == "/" {
 				break

@@ -1,6 +1,5 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 package host
 
-// allowedMemory is all that WebAssembly can address, and modest elsewhere.
-func allowedMemory() int64 { return 4 << 30 }
+func allowedMemory() uint64 { return unknownMemory }

@@ -17,13 +17,23 @@ import (
 	"errors"
 	"runtime/debug"
 	"slices"
+
+	"github.com/ic/ic/internal/host"
 )
 
 // ErrMemory says that a phase needs more memory than its budget has.
 var ErrMemory = errors.New("out of memory")
 
-// ticksPerPoll ticks take well under a millisecond.
-const ticksPerPoll = 1024
+const (
+	// ticksPerPoll ticks take well under a millisecond.
+	ticksPerPoll = 1024
+	// allowance is what a lazy budget grants without asking for its bound. It is
+	// little beside what an idle process takes.
+	allowance = 256 << 10
+	// probeEvery is how many bytes are charged between two looks at what the
+	// system has left.
+	probeEvery = 4 << 20
+)
 
 // Budget is the time and memory that one goroutine's work may take. A nil Budget
 // has no limits.
@@ -32,8 +42,13 @@ type Budget struct {
 	ticks uint
 
 	maxBytes int64
-	held     int64 // charged and not released, and all of blocks
-	blocks   []block
+	bound    func() int64 // of a lazy budget
+	asked    bool         // maxBytes has come from bound
+
+	charged    int64 // and not released
+	blocks     []block
+	blockBytes int64
+	unprobed   int64
 }
 
 // block is a large slice, which counts until Go's collector has freed it.
@@ -45,6 +60,18 @@ type block struct {
 // New returns a budget that lasts as long as ctx, and has maxBytes of memory.
 func New(ctx context.Context, maxBytes int64) *Budget {
 	return &Budget{ctx: ctx, maxBytes: maxBytes}
+}
+
+// NewLazy is New for a bound that takes time to learn, or changes. Small work never
+// asks for it, and other work asks once until the next Renew.
+func NewLazy(ctx context.Context, bound func() int64) *Budget {
+	return &Budget{ctx: ctx, maxBytes: allowance, bound: bound}
+}
+
+// Renew readies a lazy budget for more work, under another context. What it holds
+// still counts.
+func (b *Budget) Renew(ctx context.Context) {
+	b.ctx, b.ticks, b.maxBytes, b.asked = ctx, 0, allowance, false
 }
 
 // stop is the panic that unwinds a phase.
@@ -84,30 +111,58 @@ func (b *Budget) Poll() {
 // Charge counts memory that the phase is about to take other than as a large
 // slice: a string, a map's entry, a goroutine's stack. It stops the phase if
 // that does not fit.
-func (b *Budget) Charge(bytes int) { b.charge(int64(bytes)) }
-
-func (b *Budget) charge(bytes int64) {
-	if b == nil {
-		return
+func (b *Budget) Charge(bytes int) {
+	if b != nil {
+		b.admit(int64(bytes))
+		b.charged += int64(bytes)
 	}
-	if bytes > b.maxBytes-b.held {
-		if b.Sweep(); bytes > b.maxBytes-b.held {
+}
+
+// admit stops the phase unless that many more bytes fit.
+func (b *Budget) admit(bytes int64) {
+	if bytes > b.maxBytes-b.Held() {
+		if bytes > b.max()-b.Held() && bytes <= b.max()-b.charged {
+			b.Sweep()
+		}
+		if bytes > b.max()-b.Held() {
 			panic(stop{ErrMemory})
 		}
 	}
-	b.held += bytes
+	// Go ends the process if the system refuses it memory, so ask first.
+	if b.unprobed += bytes; b.unprobed >= probeEvery {
+		if b.unprobed = 0; !host.CanGrow(bytes + probeEvery) {
+			panic(stop{ErrMemory})
+		}
+	}
+}
+
+func (b *Budget) max() int64 {
+	if b.bound != nil && !b.asked {
+		b.maxBytes, b.asked = max(b.bound(), allowance), true
+	}
+	return b.maxBytes
 }
 
 // Release undoes Charge.
 func (b *Budget) Release(bytes int) {
 	if b != nil {
-		b.held -= int64(bytes)
+		b.charged -= int64(bytes)
 	}
+}
+
+// Briefly runs work that keeps nothing, and then releases what it charged.
+func (b *Budget) Briefly(work func()) {
+	defer func(before int64) { b.charged = before }(b.charged)
+	work()
 }
 
 // Held is the memory that counts against the budget. Until a Sweep, that includes
 // slices that are no longer in use.
-func (b *Budget) Held() int64 { return b.held }
+func (b *Budget) Held() int64 { return b.charged + b.blockBytes }
+
+// Heavy reports whether the budget holds enough of its bound to be worth a Sweep
+// before other work shares that bound.
+func (b *Budget) Heavy() bool { return b.Held() > allowance && b.Held() > b.max()/32 }
 
 // Sweep returns the slices that are no longer in use to the system. It runs Go's
 // collector, so it is for when memory is short.
@@ -119,7 +174,7 @@ func (b *Budget) Sweep() {
 	b.blocks = slices.DeleteFunc(b.blocks, func(block block) bool {
 		freed := block.freed()
 		if freed {
-			b.held -= block.bytes
+			b.blockBytes -= block.bytes
 		}
 		return freed
 	})

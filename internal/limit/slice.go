@@ -17,7 +17,8 @@ func Make[T any](b *Budget, n int) []T {
 		return make([]T, n)
 	}
 	b.Poll()
-	b.charge(bytes)
+	b.admit(bytes)
+	b.blockBytes += bytes
 	s := make([]T, n)
 	first := weak.Make(&s[0])
 	b.blocks = append(b.blocks, block{bytes, func() bool { return first.Value() == nil }})

@@ -113,7 +113,7 @@ func (r *engineRun) stop(outcome ic.Outcome) *ic.Stop {
 func (r *engineRun) result() string {
 	view, term := r.Result()
 	if r.goal == ic.WeakHead {
-		view, term = trace.Whole(r.Engine)
+		view, term = trace.Whole(nil, r.Engine)
 	}
 	printer := stringify.NewPrinter(engine.Style(r.Program, r.Collapsed()))
 	return string(printer.Append(nil, &view, view.Resolve(term)))

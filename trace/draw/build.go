@@ -2,16 +2,22 @@ package draw
 
 import (
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/stringify"
 	"github.com/ic/ic/trace"
 )
 
 const elision = "…"
 
+// nodeBytes is what the budget is charged for a node: its own size, and its share
+// of the wires, of the layout's tables and of the garbage that those leave.
+const nodeBytes = 512
+
 // builder reads a term from right to left, so that a dup hangs from the last of
 // its readers, and the wires of the others run forwards and down to it.
 type builder struct {
 	*trace.Snapshot
+	budget  *limit.Budget
 	printer *stringify.Printer
 	wires   map[ic32.Loc]*wire // by the binder's cell
 	pending []unread
@@ -53,6 +59,8 @@ func (b *builder) orphan(w *wire) {
 }
 
 func (b *builder) adopt(parent *node, term uint64) *node {
+	b.budget.Tick()
+	b.budget.Charge(nodeBytes)
 	child := &node{parent: parent}
 	parent.children = append(parent.children, child)
 	b.pending = append(b.pending, unread{child, term})
@@ -99,6 +107,7 @@ func (b *builder) floater(n *node, variable uint64) {
 		w.attach(n)
 		return
 	}
+	b.budget.Charge(nodeBytes)
 	binder := &node{parent: n, floats: true}
 	if ic32.IsDup(variable) { // a shared value has a side port only if it needs one
 		binder.binds = w

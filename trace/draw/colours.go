@@ -8,7 +8,7 @@ var labelColours = [...]string{
 
 const redexColour = "#e8590c"
 
-// Stylesheet is the CSS that [Net.AppendInline] needs of the page around it.
+// Stylesheet is the CSS that [Net.WriteInline] needs of the page around it.
 const Stylesheet = `.net{font:13px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace}
 .net text{fill:#1f2328;text-anchor:middle;white-space:pre}
 .net .paper{fill:#fff}

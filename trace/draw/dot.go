@@ -1,25 +1,26 @@
 package draw
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"strings"
 )
 
-// AppendDOT appends the net for Graphviz to lay out. An arrow is a principal port.
-func (net *Net) AppendDOT(dst []byte) []byte {
-	dst = fmt.Appendf(dst, `digraph net {
+// WriteDOT writes the net for Graphviz to lay out. An arrow is a principal port.
+func (net *Net) WriteDOT(w *bufio.Writer) {
+	fmt.Fprintf(w, `digraph net {
   graph [label=%s, labelloc=t, fontname=monospace, ordering=out, ranksep=0.45];
   node [shape=box, style="rounded,filled", fillcolor="#f6f8fa", fontname=monospace, width=0.5, height=0.35];
   edge [dir=both, fontname=monospace, fontsize=12, arrowsize=0.7];
 `, quote(strings.Join(net.heading(), "\n")))
-	for _, n := range net.nodes {
-		dst = n.appendDOT(dst)
+	for n := range net.forwards {
+		n.writeDOT(w)
 	}
-	for _, n := range net.nodes[1:] {
-		dst = n.appendDOTEdge(dst)
+	for n := range net.forwards {
+		n.writeDOTEdge(w)
 	}
-	return append(dst, "}\n"...)
+	w.WriteString("}\n")
 }
 
 const (
@@ -40,11 +41,11 @@ func (n *node) binder() *node {
 	return nil
 }
 
-func (n *node) appendDOT(dst []byte) []byte {
+func (n *node) writeDOT(w *bufio.Writer) {
 	attributes := "label=" + quote(n.text)
 	switch {
 	case n.binder() != nil:
-		return dst
+		return
 	case n.form == eraser:
 		attributes = dotEraser
 	case n.form != box:
@@ -52,34 +53,33 @@ func (n *node) appendDOT(dst []byte) []byte {
 	case n.fill != "":
 		attributes += ", fillcolor=" + quote(n.fill)
 	}
-	dst = fmt.Appendf(dst, "  n%d [%s%s];\n", n.index, attributes, when(n.marked, dotRedex))
+	fmt.Fprintf(w, "  n%d [%s%s];\n", n.index, attributes, when(n.marked, dotRedex))
 	if n.unused() {
 		end := dotEraser
 		if n.binds.partial {
 			end = "label=" + quote(elision) + dotRemark
 		}
-		dst = fmt.Appendf(dst, "  e%d [%s];\n  n%[1]d -> e%[1]d [arrowtail=odot, arrowhead=none%[3]s];\n", n.index, end, dotVariable)
+		fmt.Fprintf(w, "  e%d [%s];\n  n%[1]d -> e%[1]d [arrowtail=odot, arrowhead=none%[3]s];\n", n.index, end, dotVariable)
 	}
-	return dst
 }
 
-// appendDOTEdge joins a node, or the binder of a mention, to its parent.
-func (n *node) appendDOTEdge(dst []byte) []byte {
-	if n.floats {
-		return dst
+// writeDOTEdge joins a node, or the binder of a mention, to its parent.
+func (n *node) writeDOTEdge(w *bufio.Writer) {
+	if n.floats || n.parent == nil {
+		return
 	}
 	to := cmp.Or(n.binder(), n)
-	dst = fmt.Appendf(dst, "  n%d -> n%d [arrowtail=%s, arrowhead=%s", n.parent.index, to.index,
+	fmt.Fprintf(w, "  n%d -> n%d [arrowtail=%s, arrowhead=%s", n.parent.index, to.index,
 		arrow(n.parent, n.parent.strict == n), arrow(to, to == n && n.strict == nil))
 	if label := strings.TrimSpace(n.caption + " " + when(to != n, n.text)); label != "" {
-		dst = append(dst, ", label="+quote(" "+label)...)
+		w.WriteString(", label=" + quote(" "+label))
 	}
 	if n.marked && n.parent.marked {
-		dst = append(dst, dotRedex...)
+		w.WriteString(dotRedex)
 	} else if to != n {
-		dst = append(dst, dotVariable+when(!to.floats, ", constraint=false")...)
+		w.WriteString(dotVariable + when(!to.floats, ", constraint=false"))
 	}
-	return append(dst, "];\n"...)
+	w.WriteString("];\n")
 }
 
 func arrow(at *node, principal bool) string {

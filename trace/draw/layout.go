@@ -1,9 +1,6 @@
 package draw
 
-import (
-	"slices"
-	"unicode"
-)
+import "unicode"
 
 // Lengths, in pixels.
 const (
@@ -51,19 +48,14 @@ type route struct {
 }
 
 func (net *Net) layOut() {
-	for i, n := range slices.Backward(net.nodes) {
-		if n.index, n.end = i, i+1; len(n.children) > 0 {
-			n.end = n.children[len(n.children)-1].end
-		}
-	}
-	chooseSides(net.nodes)
-	for _, n := range slices.Backward(net.nodes) {
+	net.chooseSides()
+	for n := range net.backwards {
 		n.measure()
 	}
 	root := net.nodes[0]
 	root.x, root.y = margin+root.left, margin
 	var floor skyline
-	walk(root, floor.enter, floor.leave)
+	net.walk(root, floor.enter, floor.leave)
 	net.width, net.height = root.left+root.right+2*margin, floor.deepest(0)+margin
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/stringify"
 	"github.com/ic/ic/trace"
 )
@@ -63,21 +64,38 @@ func (n *node) wired() bool { return n.binds != nil && len(n.binds.mentions) > 0
 
 // Net is the graph of one snapshot, laid out.
 type Net struct {
+	budget   *limit.Budget
 	snapshot *trace.Snapshot
 	// nodes has parents before their children, and those from left to right.
 	nodes         []*node
-	limit         int
+	maxNodes      int
 	width, height int
 }
 
-// New reads the net of a snapshot, which was elided if it had more words than limit.
-func New(snapshot *trace.Snapshot, limit int) *Net {
-	b := builder{Snapshot: snapshot, printer: stringify.NewPrinter(snapshot.Style), wires: map[ic32.Loc]*wire{}}
-	net := &Net{snapshot: snapshot, limit: limit}
+// New reads the net of a snapshot, which was elided if it had more than maxNodes
+// words. Whoever makes or writes a net must defer [limit.Catch].
+func New(budget *limit.Budget, snapshot *trace.Snapshot, maxNodes int) *Net {
+	b := builder{budget: budget, Snapshot: snapshot, printer: stringify.NewPrinter(snapshot.Style), wires: map[ic32.Loc]*wire{}}
+	net := &Net{budget: budget, snapshot: snapshot, maxNodes: maxNodes}
 	root := b.build()
-	walk(root, func(n *node) { net.nodes = append(net.nodes, n) }, func(*node) {})
+	net.walk(root, func(n *node) {
+		n.index, net.nodes = len(net.nodes), append(net.nodes, n)
+	}, func(n *node) { n.end = len(net.nodes) })
 	net.layOut()
 	return net
+}
+
+// forwards yields the nodes in order, and backwards in reverse, within the budget.
+func (net *Net) forwards(yield func(*node) bool) {
+	for i := 0; i < len(net.nodes) && yield(net.nodes[i]); i++ {
+		net.budget.Tick()
+	}
+}
+
+func (net *Net) backwards(yield func(*node) bool) {
+	for i := len(net.nodes) - 1; i >= 0 && yield(net.nodes[i]); i-- {
+		net.budget.Tick()
+	}
 }
 
 // Omission says what is left out of the picture, if anything is.
@@ -85,16 +103,17 @@ func (net *Net) Omission() string {
 	if !net.snapshot.Elided {
 		return ""
 	}
-	return fmt.Sprintf("over the limit of %d nodes: … is a part left out", net.limit)
+	return fmt.Sprintf("over the limit of %d nodes: … is a part left out", net.maxNodes)
 }
 
 // walk visits a tree from left to right.
-func walk(root *node, enter, leave func(*node)) {
+func (net *Net) walk(root *node, enter, leave func(*node)) {
 	type visit struct {
 		node    *node
 		leaving bool
 	}
 	for stack := []visit{{node: root}}; len(stack) > 0; {
+		net.budget.Tick()
 		top := &stack[len(stack)-1]
 		n := top.node
 		if top.leaving {

@@ -1,17 +1,14 @@
 package draw
 
-import (
-	"slices"
-	"sort"
-)
+import "sort"
 
 // chooseSides decides round which side of its body each binder's wire goes. It
 // crosses the other wires that leave the body on that side of its variable, so
 // the side with fewer of those wins.
-func chooseSides(nodes []*node) {
-	enclosed := enclosedEnds(nodes)
-	leaving := make(tally, len(nodes)+1)
-	for _, n := range slices.Backward(nodes) {
+func (net *Net) chooseSides() {
+	enclosed := net.enclosedEnds()
+	leaving := make(tally, len(net.nodes)+1)
+	for n := range net.backwards {
 		if n.reads != nil || n.wired() {
 			leaving.add(n.index, 1)
 		}
@@ -35,10 +32,10 @@ func chooseSides(nodes []*node) {
 }
 
 // enclosedEnds lists the ends of each wire at the smallest subtree that has them all.
-func enclosedEnds(nodes []*node) [][]int {
-	enclosed, ends := make([][]int, len(nodes)), map[*wire][]int{}
+func (net *Net) enclosedEnds() [][]int {
+	enclosed, ends := make([][]int, len(net.nodes)), map[*wire][]int{}
 	var path []*node
-	for _, n := range nodes {
+	for n := range net.forwards {
 		for len(path) > 0 && path[len(path)-1] != n.parent {
 			path = path[:len(path)-1]
 		}

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"html"
@@ -9,19 +10,14 @@ import (
 // bend is the radius of a wire's corners.
 const bend = 6
 
-// canvas is SVG in the course of being written.
-type canvas []byte
+// canvas is SVG in the course of being written. Its writer keeps the first error.
+type canvas struct{ *bufio.Writer }
 
-func (c *canvas) Write(text []byte) (int, error) {
-	*c = append(*c, text...)
-	return len(text), nil
-}
-
-// AppendSVG appends a file that stands alone: the net on a background of its own,
+// WriteSVG writes a file that stands alone: the net on a background of its own,
 // under a heading and over a key.
-func (net *Net) AppendSVG(dst []byte) []byte {
+func (net *Net) WriteSVG(w *bufio.Writer) {
 	const lineHeight = 22
-	c, heading := canvas(dst), net.heading()
+	c, heading := canvas{w}, net.heading()
 	width := max(net.width, keyWidth+2*margin)
 	for _, line := range heading {
 		width = max(width, textWidth(line)+2*margin)
@@ -29,23 +25,23 @@ func (net *Net) AppendSVG(dst []byte) []byte {
 	top := margin/2 + lineHeight*len(heading)
 	height := top + net.height + 2*lineHeight
 	c.open(width, height, heading[0])
-	fmt.Fprintf(&c, "<style>%s</style>\n"+`<rect class="paper" width="%d" height="%d" rx="8"/>`+"\n", Stylesheet, width, height)
+	fmt.Fprintf(c, "<style>%s</style>\n"+`<rect class="paper" width="%d" height="%d" rx="8"/>`+"\n", Stylesheet, width, height)
 	for i, line := range heading {
 		c.text("note", point{margin, margin + lineHeight*i + 4}, line)
 	}
-	fmt.Fprintf(&c, `<g transform="translate(%d %d)">`+"\n", (width-net.width)/2, top)
+	fmt.Fprintf(c, `<g transform="translate(%d %d)">`+"\n", (width-net.width)/2, top)
 	c.net(net)
-	c = append(c, "</g>\n"...)
+	c.WriteString("</g>\n")
 	c.key(point{margin, height - 2*lineHeight}, lineHeight)
-	return append(c, "</svg>\n"...)
+	c.WriteString("</svg>\n")
 }
 
-// AppendInline appends the net alone, for a page that has the [Stylesheet].
-func (net *Net) AppendInline(dst []byte) []byte {
-	c := canvas(dst)
+// WriteInline writes the net alone, for a page that has the [Stylesheet].
+func (net *Net) WriteInline(w *bufio.Writer) {
+	c := canvas{w}
 	c.open(net.width, net.height, net.heading()[0])
 	c.net(net)
-	return append(c, "</svg>"...)
+	c.WriteString("</svg>")
 }
 
 // heading is the lines that say what a picture shows.
@@ -60,22 +56,22 @@ func (net *Net) heading() []string {
 	return lines
 }
 
-func (c *canvas) open(width, height int, description string) {
+func (c canvas) open(width, height int, description string) {
 	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" class="net" role="img" aria-label="%s" width="%d" height="%d" viewBox="0 0 %[2]d %[3]d">`+"\n",
 		html.EscapeString(description), width, height)
 }
 
-func (c *canvas) net(net *Net) {
-	for _, n := range net.nodes {
+func (c canvas) net(net *Net) {
+	for n := range net.forwards {
 		c.edges(n)
 	}
-	for _, n := range net.nodes {
+	for n := range net.forwards {
 		c.node(n)
 	}
 }
 
 // edges draws the wires that leave a node downwards.
-func (c *canvas) edges(n *node) {
+func (c canvas) edges(n *node) {
 	for i, child := range n.children {
 		class := "wire"
 		if n.marked && child.marked {
@@ -100,7 +96,7 @@ func (c *canvas) edges(n *node) {
 }
 
 // variable draws a wire through some corners, and rounds them.
-func (c *canvas) variable(corners []point) {
+func (c canvas) variable(corners []point) {
 	towards := func(from, to point) point {
 		return point{from.x + bend*cmp.Compare(to.x, from.x), from.y + bend*cmp.Compare(to.y, from.y)}
 	}
@@ -113,7 +109,7 @@ func (c *canvas) variable(corners []point) {
 	fmt.Fprintf(c, `L%d %d"/>`+"\n", corners[last].x, corners[last].y)
 }
 
-func (c *canvas) node(n *node) {
+func (c canvas) node(n *node) {
 	centre := point{n.x, n.middle()}
 	if n.caption != "" {
 		c.text("remark", point{n.x, n.row() + textHeight/2}, n.caption)
@@ -143,14 +139,14 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func (c *canvas) box(n *node) {
+func (c canvas) box(n *node) {
 	labelled := n.fill != ""
 	fmt.Fprintf(c, `<rect class="node%s%s"%s x="%d" y="%d" width="%d" height="%d" rx="8"/>`,
 		when(!labelled, " plain"), when(n.marked, " redex"), when(labelled, ` fill="`+n.fill+`"`), n.x-n.w/2, n.y, n.w, n.h)
 	c.text(when(labelled, "labelled"), point{n.x, n.middle()}, n.text)
 }
 
-func (c *canvas) ports(n *node) {
+func (c canvas) ports(n *node) {
 	if n.strict == nil {
 		c.principalPort(n.topPort(), -1, n.marked && n.parent.marked)
 	} else {
@@ -170,20 +166,20 @@ func (c *canvas) ports(n *node) {
 
 // principalPort is an arrow that points out of its node: down if direction is 1,
 // and up if it is -1.
-func (c *canvas) principalPort(tip point, direction int, due bool) {
+func (c canvas) principalPort(tip point, direction int, due bool) {
 	fmt.Fprintf(c, `<path class="principal%s" d="M%d %dl6 %dh-12z"/>`, when(due, " due"), tip.x, tip.y+direction, -direction*(portLength+1))
 }
 
-func (c *canvas) auxiliaryPort(at point) {
+func (c canvas) auxiliaryPort(at point) {
 	fmt.Fprintf(c, `<circle class="node paper" cx="%d" cy="%d" r="2.5"/>`, at.x, at.y)
 }
 
-func (c *canvas) eraser(at point, marked bool) {
+func (c canvas) eraser(at point, marked bool) {
 	fmt.Fprintf(c, `<circle class="node plain%s" cx="%d" cy="%d" r="%d"/><path class="node" d="M%d %dl8 8m0-8l-8 8"/>`+"\n",
 		when(marked, " redex"), at.x, at.y, eraserRadius, at.x-4, at.y-4)
 }
 
-func (c *canvas) text(class string, at point, text string) {
+func (c canvas) text(class string, at point, text string) {
 	const toBaseline = 4
 	fmt.Fprintf(c, `<text%s x="%d" y="%d">%s</text>`+"\n", when(class != "", ` class="`+class+`"`), at.x, at.y+toBaseline, html.EscapeString(text))
 }
@@ -191,7 +187,7 @@ func (c *canvas) text(class string, at point, text string) {
 const keyWidth = 380
 
 // key explains the marks, in two lines.
-func (c *canvas) key(at point, lineHeight int) {
+func (c canvas) key(at point, lineHeight int) {
 	entry := func(x, line int, text string) point {
 		mark := point{at.x + x + eraserRadius, at.y + line*lineHeight}
 		c.text("remark note", point{mark.x + 14, mark.y}, text)
@@ -209,10 +205,10 @@ func (c *canvas) key(at point, lineHeight int) {
 	fmt.Fprintf(c, `<rect class="node" fill="%s" x="%d" y="%d" width="14" height="12" rx="4"/>`+"\n", labelColours[0], mark.x-7, mark.y-6)
 }
 
-// AppendKey appends the explanation of the marks, as [Net.AppendInline] does a net.
-func AppendKey(dst []byte) []byte {
-	c := canvas(dst)
+// WriteKey writes the explanation of the marks, as [Net.WriteInline] does a net.
+func WriteKey(w *bufio.Writer) {
+	c := canvas{w}
 	c.open(keyWidth, 44, "key to the net")
 	c.key(point{1, 11}, 22)
-	return append(c, "</svg>"...)
+	c.WriteString("</svg>")
 }

@@ -5,13 +5,14 @@
 package page
 
 import (
+	"bufio"
 	_ "embed"
 	"fmt"
 	"html"
-	"io"
 	"strings"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/trace"
 	"github.com/ic/ic/trace/draw"
 )
@@ -31,25 +32,34 @@ var (
 	script string
 )
 
-// Page gathers the terms of one run. The zero value is empty.
+// Page gathers the terms of one run. Whoever adds to it must defer [limit.Catch].
 type Page struct {
 	terms int
-	steps []byte
+	steps limit.Buffer
+	whole int           // the bytes of steps that are finished
+	out   *bufio.Writer // onto steps
 	// notes are what stands beside a term: a rule's definition, or the result.
 	notes     []string
 	explained map[redex]int // the index of each rule's note
 }
 
+// New returns an empty page.
+func New(budget *limit.Budget) *Page {
+	p := &Page{steps: limit.Buffer{Budget: budget}, explained: map[redex]int{}}
+	p.out = bufio.NewWriter(&p.steps)
+	return p
+}
+
+// Empty reports whether the page has no term.
+func (p *Page) Empty() bool { return p.terms == 0 }
+
 // Full reports whether the page should be given no more.
-func (p *Page) Full() bool { return p.terms > MaxSteps || len(p.steps) >= MaxBytes }
+func (p *Page) Full() bool { return p.terms > MaxSteps || p.whole >= MaxBytes }
 
 // Add appends a term and its net, with the rule that is due.
 func (p *Page) Add(s *trace.Snapshot, net *draw.Net) {
 	r := redex{s.Rule, labelsClash(s)}
 	if _, known := p.explained[r]; !known {
-		if p.explained == nil {
-			p.explained = map[redex]int{}
-		}
 		p.explained[r] = len(p.notes)
 		p.notes = append(p.notes, explain(notation{s.Style.HVM4}, r))
 	}
@@ -64,29 +74,39 @@ func (p *Page) AddLast(s *trace.Snapshot, net *draw.Net, result string) {
 
 func (p *Page) add(s *trace.Snapshot, net *draw.Net, note int) {
 	text, start, end := s.Text(nil)
-	term := escape(string(text))
+	fmt.Fprintf(p.out, `<div data-step="%d" data-note="%d" data-omission="%s"><pre>`, s.Step, note, net.Omission())
+	p.out.WriteString(escape(string(text[:start])))
 	if start < end {
-		term = escape(string(text[:start])) + "<mark>" + escape(string(text[start:end])) + "</mark>" + escape(string(text[end:]))
+		p.out.WriteString("<mark>" + escape(string(text[start:end])) + "</mark>")
 	}
-	p.steps = fmt.Appendf(p.steps, `<div data-step="%d" data-note="%d" data-omission="%s"><pre>%s</pre>`, s.Step, note, net.Omission(), term)
-	p.steps = append(net.AppendInline(p.steps), "</div>\n"...)
-	p.terms++
+	p.out.WriteString(escape(string(text[end:])) + "</pre>")
+	net.WriteInline(p.out)
+	p.out.WriteString("</div>\n")
+	p.out.Flush()
+	p.terms, p.whole = p.terms+1, p.steps.Len()
 }
 
 func escape(text string) string { return html.EscapeString(strings.ToValidUTF8(text, "\uFFFD")) }
 
 // Write writes the page. The ending is a sentence on how the run came to stop.
-func (p *Page) Write(w io.Writer, title, ending string) error {
-	_, err := strings.NewReplacer(
+func (p *Page) Write(w *bufio.Writer, title, ending string) {
+	before, rest, _ := strings.Cut(shell, "{{key}}")
+	between, after, _ := strings.Cut(rest, "{{steps}}")
+	fill := strings.NewReplacer(
 		"{{title}}", escape(title),
 		"{{ending}}", escape(ending),
 		"{{style}}", style+draw.Stylesheet,
-		"{{key}}", string(draw.AppendKey(nil)),
 		"{{notes}}", strings.Join(p.notes, "\n"),
-		"{{steps}}", string(p.steps),
 		"{{script}}", script,
-	).WriteString(w, shell)
-	return err
+	)
+	fill.WriteString(w, before)
+	draw.WriteKey(w)
+	fill.WriteString(w, between)
+	p.steps.Truncate(p.whole)
+	for _, piece := range p.steps.Pieces() {
+		w.Write(piece)
+	}
+	fill.WriteString(w, after)
 }
 
 func labelsClash(s *trace.Snapshot) bool {
