@@ -150,7 +150,7 @@ func (c Compiler) CheckContext(ctx context.Context, sources ...Source) (hasTerm 
 }
 
 func (c Compiler) parse(budget *limit.Budget, sources []Source, noMain bool) (*parse.Tree, error) {
-	options := parse.Options{Open: c.Open, FS: c.FS, NoMain: noMain, Hosts: map[string]int{}}
+	options := parse.Options{Budget: budget, Open: c.Open, FS: c.FS, NoMain: noMain, Hosts: map[string]int{}}
 	if c.Syntax == HVM4 {
 		options.Syntax = parse.HVM4
 	} else if c.Syntax == ByName && len(sources) > 0 {

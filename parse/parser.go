@@ -153,7 +153,7 @@ func (p *parser) failNesting(pos Pos) {
 // text may be one huge comment, so the guess gets only a small part of the budget.
 func (p *parser) reserve(size int) {
 	const bytesPerNode = 28 // with its edge
-	nodes := int(min(int64(size/3), 4<<20, p.tree.Budget.Left()/8/bytesPerNode))
+	nodes := int(p.tree.Budget.Spare(int64(min(size/3, 4<<20))*bytesPerNode) / bytesPerNode)
 	p.tree.Nodes, p.tree.Edges = limit.Room(p.tree.Budget, p.tree.Nodes, nodes), limit.Room(p.tree.Budget, p.tree.Edges, nodes)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -34,7 +35,7 @@ func bench(ctx context.Context, cmd *cli.Command, s *settings, out *bufio.Writer
 	if err := timeProgram(ctx, s, out, program); err != nil || !cmd.Bool("rules") {
 		return err
 	}
-	counts, err := countRules(ctx, s, program)
+	counts, err := countRules(ctx, s, out, program)
 	if err != nil {
 		return err
 	}
@@ -47,54 +48,69 @@ func bench(ctx context.Context, cmd *cli.Command, s *settings, out *bufio.Writer
 // timeProgram prints the results of a first run, which also warms the heap, and
 // then times further runs on the same machine.
 func timeProgram(ctx context.Context, s *settings, out *bufio.Writer, program *ic.Program) error {
-	text, timing := newTextFormat(ctx, out), false
-	machine := s.newMachine(program, ic.Options{Log: func(line string) {
-		if !timing {
-			text.log(line)
-		}
-	}})
-	defer machine.Close()
-	discard := func(ic.Term) error { return nil }
-	show := text.result
-	if s.silent {
-		show = discard
-	}
-	if err := eachResult(ctx, machine, s.first, show); err != nil {
-		return asStop(err, machine.Stats().Work)
-	}
-
 	var (
-		laps    []time.Duration
-		work    uint64
-		elapsed time.Duration
+		r    = &runner{settings: s, out: out, format: newTextFormat(out)}
+		laps laps
+		work uint64
 	)
-	timing = true
-	for start := time.Now(); elapsed < benchTime; {
-		machine.Reset()
-		if err := eachResult(ctx, machine, s.first, discard); err != nil {
+	stats, err := r.drive(ctx, program, ic.Options{Threads: s.threads}, func(ctx context.Context, machine *ic.Machine) error {
+		if err := r.printResults(ctx, machine); err != nil {
 			return err
 		}
-		lap := time.Since(start) - elapsed
-		laps, work, elapsed = append(laps, lap), work+machine.Stats().Work, elapsed+lap
+		r.muted = true
+		for start := time.Now(); laps.total < benchTime; work += machine.Stats().Work {
+			machine.Reset()
+			if err := eachResult(ctx, machine, s.first, func(ic.Term) error { return nil }); err != nil {
+				return err
+			}
+			laps.add(time.Since(start) - laps.total)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	slices.Sort(laps)
 	fmt.Fprintf(out, "LOOP: %d\nWORK: %d interactions\nTIME: %.3f seconds\nPERF: %.3f MIPS\nMODE: %s\n",
-		len(laps), work, elapsed.Seconds(), mips(work, elapsed), mode(machine.Stats().Threads))
-	fmt.Fprintf(out, "SPREAD: %v fastest, %v median, %v slowest\n", laps[0], laps[len(laps)/2], laps[len(laps)-1])
+		laps.count, work, laps.total.Seconds(), mips(work, laps.total), mode(stats.Threads))
+	fmt.Fprintf(out, "SPREAD: %v fastest, %v median, %v slowest\n", laps.fastest, laps.median(), laps.slowest)
 	return nil
 }
 
-// countRules takes one run a step at a time.
-func countRules(ctx context.Context, s *settings, program *ic.Program) (map[ic.Rule]uint64, error) {
-	alone := *s
-	alone.threads = 1
-	machine := alone.newMachine(program, ic.Options{Stepwise: true})
-	defer machine.Close()
-	counts := map[ic.Rule]uint64{}
-	for range s.first {
-		if state, err := machine.CountRules(ctx, ic.NoStepLimit, counts); err != nil || state == ic.Ended {
-			return counts, err
-		}
+// laps are the times of runs. Of millions, only a random sample is kept.
+type laps struct {
+	count                   int
+	total, fastest, slowest time.Duration
+	sample                  []time.Duration
+}
+
+func (l *laps) add(lap time.Duration) {
+	const sampleSize = 1 << 14
+	if l.count++; l.count == 1 {
+		l.fastest = lap
 	}
-	return counts, nil
+	l.total, l.fastest, l.slowest = l.total+lap, min(l.fastest, lap), max(l.slowest, lap)
+	if len(l.sample) < sampleSize {
+		l.sample = append(l.sample, lap)
+	} else if i := rand.IntN(l.count); i < sampleSize {
+		l.sample[i] = lap
+	}
+}
+
+func (l *laps) median() time.Duration {
+	slices.Sort(l.sample)
+	return l.sample[len(l.sample)/2]
+}
+
+// countRules takes one run a step at a time.
+func countRules(ctx context.Context, s *settings, out *bufio.Writer, program *ic.Program) (map[ic.Rule]uint64, error) {
+	r, counts := &runner{settings: s, out: out, muted: true}, map[ic.Rule]uint64{}
+	_, err := r.drive(ctx, program, ic.Options{Stepwise: true}, func(ctx context.Context, machine *ic.Machine) error {
+		for range s.first {
+			if state, err := machine.CountRules(ctx, ic.NoStepLimit, counts); err != nil || state == ic.Ended {
+				return err
+			}
+		}
+		return nil
+	})
+	return counts, err
 }

@@ -8,31 +8,33 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/ic/ic"
 )
 
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Usage: "report errors without running, and say which way each program would run", ArgsUsage: "FILE...",
-		Flags:  slices.Concat([]cli.Flag{switchFlag("quiet", "report only errors and warnings", "q")}, sourceFlags()),
+		Flags:  slices.Concat([]cli.Flag{switchFlag("quiet", "report only errors and warnings", "q")}, resourceFlags(), sourceFlags()),
 		Action: eachFile(check),
 	}
 }
 
 func check(ctx context.Context, _ *cli.Command, s *settings, out *bufio.Writer, path string) error {
-	source, err := readSource(ctx, path)
+	source, err := s.readSource(ctx, path)
 	if err != nil {
 		return err
 	}
 	program, err := s.compile(ctx, source)
-	if err != nil {
+	if ic.OutcomeOf(asStop(err, 0)) == ic.Failed {
 		// The only fault may be that there is nothing to run.
-		if _, err = await(ctx, 0, func() (bool, error) { return s.compiler.Check(source) }); err == nil && !s.quiet {
+		if _, err = await(ctx, 0, func() (bool, error) { return s.compiler.CheckContext(ctx, source) }); err == nil && !s.quiet {
 			fmt.Fprintf(out, "%s: ok, definitions only\n", source.Name)
 		}
 		return err
 	}
-	if s.quiet {
-		return nil
+	if err != nil || s.quiet {
+		return err
 	}
 	sharing := program.Sharing()
 	fmt.Fprintf(out, "%s: ok, %s\n", source.Name, sharing.Summary)

@@ -65,20 +65,32 @@ func debugAction(ctx context.Context, cmd *cli.Command) error {
 	if path == "-" {
 		return usageErrorf("'ic debug' reads its commands from standard input, so the program must be a file")
 	}
-	d := &debugger{settings: s, out: bufio.NewWriter(os.Stdout), colours: paletteFor(os.Stdout)}
-	if d.program, err = s.load(ctx, path); err != nil {
+	d := &debugger{settings: s, out: bufio.NewWriter(stdout), colours: paletteFor(os.Stdout)}
+	if err := d.start(ctx, path); err != nil {
 		return err
 	}
-	d.stepper = s.newStepper(d.program, d.out)
 	defer d.stepper.Close()
 
 	var lines lineReader
 	if lines, d.interactive = newLineReader(); d.interactive {
 		d.out.WriteString("'help' lists the commands, and Enter repeats the last move.\n")
 	}
-	report(d.obey(ctx, "step 0"))
+	if err = d.obey(ctx, "step 0"); isOutputError(err) {
+		return err
+	}
+	report(err)
 	d.again = "step"
 	return converse(lines, "(ic) ", func(line string) error { return d.obey(ctx, line) })
+}
+
+// start loads the program. The time for that is bounded as a command's is.
+func (d *debugger) start(ctx context.Context, path string) (err error) {
+	ctx, release := d.interruptible(ctx)
+	defer release()
+	if d.program, err = d.load(ctx, path); err == nil {
+		d.stepper, err = d.newStepper(ctx, d.program, d.out, nil)
+	}
+	return err
 }
 
 // obey carries out one line. Ctrl-C and --timeout end that line only.
@@ -144,8 +156,9 @@ func (d *debugger) arrive(ctx context.Context, err error) error {
 	if outcome := ic.OutcomeOf(err); outcome == ic.Interrupted || outcome == ic.TimeLimit {
 		// The run stopped wherever it was, which need not be at a rule.
 		stopped := ctx.Err()
-		ctx = context.WithoutCancel(ctx)
-		err = cmp.Or(d.stepper.Seek(ctx, d.stepper.Step()+1), stopped)
+		ctx, release := d.interruptible(context.WithoutCancel(ctx))
+		defer release()
+		return cmp.Or(d.stepper.Seek(ctx, d.stepper.Step()+1), stopped, d.print(ctx, nil))
 	}
 	return cmp.Or(err, d.print(ctx, nil))
 }

@@ -28,7 +28,7 @@ func (d *debugger) print(ctx context.Context, arguments []string) error {
 		state = "stopped"
 	}
 	fmt.Fprintln(d.out, d.colours.paint(cyan, fmt.Sprintf("step %d, %s", d.stepper.Step(), state)))
-	_, err := writeStep(ctx, d.out, d.colours, d.stepper)
+	_, err := writeStep(ctx, d.out, "", d.colours, d.stepper)
 	return err
 }
 

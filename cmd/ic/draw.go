@@ -27,16 +27,16 @@ func drawAction(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	write := map[string]func(*ic.Stepper, io.Writer) error{
-		"svg": (*ic.Stepper).WriteSVG, "dot": (*ic.Stepper).WriteDOT,
+	write := map[string]func(*ic.Stepper, context.Context, io.Writer) error{
+		"svg": (*ic.Stepper).WriteSVGContext, "dot": (*ic.Stepper).WriteDOTContext,
 	}[cmd.String("format")]
 	if write == nil {
 		return usageErrorf("--format takes svg or dot, not %q", cmd.String("format"))
 	}
-	return s.watch(ctx, path, func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
+	return s.watch(ctx, path, cmd.Uint64("step"), func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
 		if err := stepper.Seek(ctx, cmd.Uint64("step")); err != nil {
 			return err
 		}
-		return write(stepper, out)
+		return write(stepper, ctx, out)
 	})
 }

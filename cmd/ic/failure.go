@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/ic/ic"
+	"github.com/ic/ic/internal/limit"
 )
 
 const (
@@ -51,13 +52,15 @@ type reported struct{ error }
 
 func (r reported) Unwrap() error { return r.error }
 
-// asStop words a context's end as a machine does, and returns other errors as they are.
+// asStop words the end of a context or a budget as a machine does, and returns other errors as they are.
 func asStop(err error, work uint64) error {
 	switch err {
 	case context.Canceled:
 		return &ic.Stop{Outcome: ic.Interrupted, Work: work}
 	case context.DeadlineExceeded:
 		return &ic.Stop{Outcome: ic.TimeLimit, Work: work}
+	case limit.ErrMemory:
+		return &ic.Stop{Outcome: ic.MemoryLimit, Work: work}
 	}
 	return err
 }

@@ -32,8 +32,12 @@ func goalFlags() []cli.Flag {
 
 // limitFlags bound a run.
 func limitFlags() []cli.Flag {
+	return append([]cli.Flag{countFlag("max-steps", "stop after `N` interactions")}, resourceFlags()...)
+}
+
+// resourceFlags bound a command, whether or not it runs anything.
+func resourceFlags() []cli.Flag {
 	return []cli.Flag{
-		countFlag("max-steps", "stop after `N` interactions"),
 		&cli.StringFlag{Name: "max-memory", Usage: "use at most `SIZE`, such as 2GiB or 500MB (default: half of what is allowed)"},
 		&cli.DurationFlag{Name: "timeout", Usage: "stop after `TIME`, such as 10s or 2m", HideDefault: true},
 	}

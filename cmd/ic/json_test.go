@@ -35,7 +35,7 @@ func TestEscapedTextDecodesHoweverItIsSplit(t *testing.T) {
 func TestLogKeepsItsStartAndCountsTheRest(t *testing.T) {
 	var object bytes.Buffer
 	out := bufio.NewWriter(&object)
-	format := newJSONFormat(t.Context(), out, false)
+	format := newJSONFormat(out, false, 0)
 	for _, line := range []string{"first", strings.Repeat("x", maxLogBytes), "last"} {
 		format.log(line)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 
 	"github.com/ic/ic"
+	"github.com/ic/ic/internal/limit"
 )
 
 // The names that messages give to sources that are not files.
@@ -25,7 +25,7 @@ var errFolder = errors.New("it is a folder")
 
 // load reads and compiles the file at path, where "-" is standard input.
 func (s *settings) load(ctx context.Context, path string) (*ic.Program, error) {
-	source, err := readSource(ctx, path)
+	source, err := s.readSource(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -34,12 +34,8 @@ func (s *settings) load(ctx context.Context, path string) (*ic.Program, error) {
 
 // compile compiles sources, and reports their warnings.
 func (s *settings) compile(ctx context.Context, sources ...ic.Source) (*ic.Program, error) {
-	// Go's collector knows nothing of resource limits, and a large program's tables
-	// are enough to meet one.
-	if slices.ContainsFunc(sources, func(source ic.Source) bool { return len(source.Text) > 1<<20 }) {
-		debug.SetMemoryLimit(ic.DefaultMaxMemory())
-	}
-	program, err := await(ctx, 0, func() (*ic.Program, error) { return s.compiler.Compile(sources...) })
+	compiler := s.compiler
+	program, err := await(ctx, 0, func() (*ic.Program, error) { return compiler.CompileContext(ctx, sources...) })
 	if err != nil {
 		return nil, err
 	}
@@ -50,38 +46,45 @@ func (s *settings) compile(ctx context.Context, sources ...ic.Source) (*ic.Progr
 }
 
 // readSource reads the file at path, where "-" is standard input.
-func readSource(ctx context.Context, path string) (ic.Source, error) {
+func (s *settings) readSource(ctx context.Context, path string) (ic.Source, error) {
 	name := filepath.ToSlash(path)
 	if path == "-" {
 		name = stdinName
 	}
-	return await(ctx, 0, func() (ic.Source, error) {
-		text, err := readText(path)
-		if err != nil {
-			return ic.Source{}, &ic.Error{File: name, Message: "cannot read: " + withoutPath(err).Error()}
-		}
-		return ic.Source{Name: name, Text: text}, nil
+	maxMemory := s.compiler.MaxMemory
+	budget := limit.NewLazy(ctx, func() int64 {
+		maxMemory = cmp.Or(maxMemory, ic.DefaultMaxMemory())
+		return maxMemory
 	})
+	text, err := await(ctx, 0, func() ([]byte, error) { return readText(budget, path) })
+	if err = asStop(err, 0); ic.OutcomeOf(err) == ic.Failed {
+		err = &ic.Error{File: name, Message: "cannot read: " + withoutPath(err).Error()}
+	}
+	if err == nil && maxMemory != 0 {
+		s.limitMemory(maxMemory)
+	}
+	return ic.Source{Name: name, Text: text}, err
 }
 
-func readText(path string) ([]byte, error) {
+func readText(budget *limit.Budget, path string) (text []byte, err error) {
+	defer limit.Catch(&err)
 	if path == "-" {
-		return readBounded(os.Stdin, 0)
+		return readBounded(budget, os.Stdin, 0)
 	}
 	file, size, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return readBounded(file, size)
+	return readBounded(budget, file, size)
 }
 
 // readBounded reads a source of at least size bytes, which is 0 for a pipe. Unlike
 // io.ReadAll, it refuses an endless one before it has made a second copy.
-func readBounded(r io.Reader, size int64) ([]byte, error) {
+func readBounded(budget *limit.Budget, r io.Reader, size int64) ([]byte, error) {
 	var pieces [][]byte
 	for read := int64(0); max(read, size) <= ic.MaxSourceSize; {
-		piece := make([]byte, min(max(size, read/4)+bytes.MinRead, ic.MaxSourceSize+1-read))
+		piece := limit.Make[byte](budget, int(min(max(size-read, read/4)+bytes.MinRead, ic.MaxSourceSize+1-read)))
 		n, err := io.ReadFull(r, piece)
 		pieces, read = append(pieces, piece[:n]), read+int64(n)
 		switch {
@@ -91,7 +94,14 @@ func readBounded(r io.Reader, size int64) ([]byte, error) {
 		case len(pieces) == 1:
 			return pieces[0], nil
 		default:
-			return bytes.Join(pieces, nil), nil
+			text := limit.Make[byte](budget, int(read))[:0]
+			for _, piece := range pieces {
+				text = append(text, piece...)
+			}
+			if clear(pieces); budget.Heavy() {
+				budget.Sweep()
+			}
+			return text, nil
 		}
 	}
 	return nil, fmt.Errorf("it is larger than %d MiB, the limit for a program", ic.MaxSourceSize>>20)

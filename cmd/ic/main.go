@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -18,7 +19,7 @@ func main() {
 	root := rootCommand()
 	args, err := arrange(root, os.Args)
 	if err == nil {
-		err = root.Run(context.Background(), args)
+		err = cmp.Or(root.Run(context.Background(), args), stdout.err())
 	}
 	report(err)
 	os.Exit(exitStatus(err))
@@ -44,6 +45,7 @@ func rootCommand() *cli.Command {
 		Usage:                 "run programs of the Interaction Calculus",
 		UsageText:             "ic FILE [flags]\nic COMMAND [flags] [arguments]",
 		Description:           "'ic FILE' is short for 'ic run FILE', and 'ic help run' lists its flags.",
+		Writer:                stdout,
 		Commands:              subcommands(),
 		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *cli.Command) {

@@ -3,55 +3,72 @@ package main
 import (
 	"bufio"
 	"context"
-	"fmt"
+	"errors"
 	"io"
 	"os"
-	"time"
-
-	"github.com/ic/ic"
+	"sync/atomic"
 )
 
-const (
-	outputBufferSize = 64 << 10
-	// outputGrace is how long a reader gets to take what is left after Ctrl-C or a timeout.
-	outputGrace = 500 * time.Millisecond
-)
+const outputBufferSize = 64 << 10
+
+// stdout is standard output, unbuffered. All output goes through it.
+var stdout = new(checkedOutput)
+
+// checkedOutput keeps its first failure for main, since the library that prints
+// help ignores the errors of its writes.
+type checkedOutput struct{ failure atomic.Pointer[outputError] }
+
+func (o *checkedOutput) Write(text []byte) (int, error) {
+	n, err := os.Stdout.Write(text)
+	if err != nil {
+		o.failure.CompareAndSwap(nil, &outputError{withoutPath(err)})
+		return n, o.err()
+	}
+	return n, nil
+}
+
+func (o *checkedOutput) err() error {
+	if failure := o.failure.Load(); failure != nil {
+		return failure
+	}
+	return nil
+}
+
+// outputError is a failed write to standard output.
+type outputError struct{ cause error }
+
+func (e *outputError) Error() string { return "cannot write to standard output: " + e.cause.Error() }
+func (e *outputError) Unwrap() error { return e.cause }
+
+func isOutputError(err error) bool {
+	_, is := errors.AsType[*outputError](err)
+	return is
+}
 
 // newOutput is standard output, buffered. A reader that has stalled cannot hold
 // it for long past the end of ctx. Its first error stays, and Flush returns it.
 func newOutput(ctx context.Context) *bufio.Writer {
-	return bufio.NewWriterSize(stdout{ctx}, outputBufferSize)
+	return bufio.NewWriterSize(impatientOutput{ctx}, outputBufferSize)
 }
 
-type stdout struct{ ctx context.Context }
+type impatientOutput struct{ ctx context.Context }
 
-func (s stdout) Write(text []byte) (int, error) {
-	return await(s.ctx, outputGrace, func() (int, error) {
-		n, err := os.Stdout.Write(text)
-		if err != nil {
-			return n, fmt.Errorf("cannot write to standard output: %w", withoutPath(err))
-		}
-		return n, nil
-	})
+func (o impatientOutput) Write(text []byte) (int, error) {
+	return await(o.ctx, readerGrace, func() (int, error) { return stdout.Write(text) })
 }
 
-// termWriter prints terms, and gives up on a huge one when its context ends. A
-// term that is smaller than the output's buffer is never cut short.
-type termWriter struct {
-	ctx     context.Context
-	w       io.Writer
-	written int64
+// enclosure writes an opening before the first text that it is given, so that a
+// term which a limit keeps from being printed leaves no trace.
+type enclosure struct {
+	out, inner io.Writer
+	opening    string
+	opened     bool
 }
 
-func (t *termWriter) print(term ic.Term) error {
-	t.written = 0
-	return term.Print(t)
-}
-
-func (t *termWriter) Write(text []byte) (int, error) {
-	if t.written >= outputBufferSize && t.ctx.Err() != nil {
-		return 0, t.ctx.Err()
+func (e *enclosure) Write(text []byte) (int, error) {
+	if !e.opened {
+		e.opened = true
+		io.WriteString(e.out, e.opening)
 	}
-	t.written += int64(len(text))
-	return t.w.Write(text)
+	return e.inner.Write(text)
 }

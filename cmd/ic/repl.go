@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func replAction(ctx context.Context, cmd *cli.Command) error {
 	lines, interactive := newLineReader()
 	r := &repl{settings: s, lines: lines, warned: map[ic.Error]bool{}, usual: evaluation{collapse: s.collapse || s.lines}}
 	if interactive {
-		fmt.Println("The Interaction Calculus. :help lists the commands.")
+		fmt.Fprintln(stdout, "The Interaction Calculus. :help lists the commands.")
 	}
 	for _, path := range cmd.Args().Slice() {
 		if err := r.loadFile(ctx, path); err != nil {
@@ -126,7 +125,7 @@ func (r *repl) loadFile(ctx context.Context, path string) error {
 	if path == "" || path == "-" {
 		return errors.New(":load takes a FILE")
 	}
-	source, err := readSource(ctx, path)
+	source, err := r.readSource(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -144,7 +143,7 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	ctx, release := r.interruptible(ctx)
 	defer release()
 	sources, compiler := append(slices.Clip(r.sources), source), r.compiler
-	hasTerm, err := await(ctx, 0, func() (bool, error) { return compiler.Check(sources...) })
+	hasTerm, err := await(ctx, 0, func() (bool, error) { return compiler.CheckContext(ctx, sources...) })
 	if err != nil {
 		return withOrderHint(err, source)
 	}
@@ -154,7 +153,7 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	if !hasTerm {
 		return nil
 	}
-	program, err := await(ctx, 0, func() (*ic.Program, error) { return compiler.Compile(sources...) })
+	program, err := await(ctx, 0, func() (*ic.Program, error) { return compiler.CompileContext(ctx, sources...) })
 	if err != nil {
 		return err
 	}
@@ -197,6 +196,6 @@ func (r *repl) evaluate(ctx context.Context, program *ic.Program, how evaluation
 }
 
 func say(format string, args ...any) error {
-	_, err := fmt.Fprintf(os.Stdout, format, args...)
+	_, err := fmt.Fprintf(stdout, format, args...)
 	return err
 }

@@ -77,8 +77,8 @@ func unknownCommand(word string, names []string, help string) error {
 // errQuit ends a conversation.
 var errQuit = errors.New("quit")
 
-// converse gives each line to obey, until the input ends or nobody reads the
-// output. Any other error ends that line only.
+// converse gives each line to obey, until the input ends or the output
+// fails. Any other error ends that line only.
 func converse(lines lineReader, prompt string, obey func(line string) error) error {
 	defer lines.close()
 	for {
@@ -90,6 +90,9 @@ func converse(lines lineReader, prompt string, obey func(line string) error) err
 		}
 		if err == io.EOF || err == errQuit || isClosedPipe(err) {
 			return nil
+		}
+		if isOutputError(err) {
+			return err
 		}
 		if err != errAbandoned {
 			report(err)

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"context"
 	"math"
-	"os"
-	"os/signal"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -25,11 +22,10 @@ type settings struct {
 	collapse, lines, whnf bool
 	first                 uint64 // how many results are wanted
 
-	maxSteps  uint64
-	maxMemory int64
-	timeout   time.Duration
-	threads   int
-	maxNodes  int
+	maxSteps uint64
+	timeout  time.Duration
+	threads  int
+	maxNodes int
 
 	quiet, statsOnStdout, silent, json bool
 }
@@ -72,9 +68,11 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 		}
 	}
 	if size := cmd.String("max-memory"); cmd.IsSet("max-memory") {
-		if s.maxMemory, ok = parseSize(size); !ok {
+		bytes, ok := parseSize(size)
+		if !ok {
 			return nil, usageErrorf("--max-memory takes a size such as 256MiB, 2GiB or 500MB, not %q", size)
 		}
+		s.limitMemory(bytes)
 	}
 	switch threads := cmd.Uint64("threads"); {
 	case threads > maxThreads:
@@ -111,22 +109,4 @@ func (s *settings) goal(program *ic.Program) ic.Goal {
 		return ic.Tree
 	}
 	return ic.NormalForm
-}
-
-// newMachine adds the goal, the limits and the threads to options.
-func (s *settings) newMachine(program *ic.Program, options ic.Options) *ic.Machine {
-	options.Goal, options.MaxMemory, options.Threads = s.goal(program), s.maxMemory, s.threads
-	machine := program.NewMachine(options)
-	machine.SetMaxSteps(s.maxSteps)
-	return machine
-}
-
-// interruptible returns a context that ends at Ctrl-C, or once --timeout has passed.
-func (s *settings) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, release := signal.NotifyContext(ctx, os.Interrupt)
-	if s.timeout == 0 {
-		return ctx, release
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.timeout)
-	return ctx, func() { cancel(); release() }
 }

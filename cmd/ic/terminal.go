@@ -33,5 +33,5 @@ func (p palette) paint(c colour, text string) string {
 
 // isTerminal reports whether file is a terminal that understands escape sequences.
 func isTerminal(file *os.File) bool {
-	return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+	return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) && enableEscapes(file)
 }

@@ -10,12 +10,12 @@ import (
 
 // textFormat gives each result and each line of the log a line of its own.
 type textFormat struct {
-	out   *bufio.Writer
-	terms termWriter
+	out  *bufio.Writer
+	line enclosure
 }
 
-func newTextFormat(ctx context.Context, out *bufio.Writer) *textFormat {
-	return &textFormat{out: out, terms: termWriter{ctx: ctx, w: out}}
+func newTextFormat(out *bufio.Writer) *textFormat {
+	return &textFormat{out: out, line: enclosure{out: out, inner: out}}
 }
 
 func (*textFormat) begin(ic.Goal)       {}
@@ -26,7 +26,11 @@ func (f *textFormat) log(line string) {
 	f.out.WriteByte('\n')
 }
 
-func (f *textFormat) result(term ic.Term) error {
-	err := f.terms.print(term)
+func (f *textFormat) result(ctx context.Context, term ic.Term) error {
+	f.line.opened = false
+	err := term.PrintContext(ctx, &f.line)
+	if !f.line.opened {
+		return err
+	}
 	return cmp.Or(err, f.out.WriteByte('\n'))
 }

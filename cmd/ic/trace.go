@@ -2,8 +2,9 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,8 @@ func traceCommand() *cli.Command {
 // stepRange is the steps to show, both ends included.
 type stepRange struct{ from, to uint64 }
 
+func (r stepRange) before() uint64 { return max(r.from, 1) - 1 }
+
 // traceWriter writes a range of a run's steps in one format.
 type traceWriter func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error
 
@@ -51,7 +54,12 @@ func traceAction(ctx context.Context, cmd *cli.Command) error {
 	if steps.from > steps.to {
 		return usageErrorf("--from %d comes after --to %d", steps.from, steps.to)
 	}
-	return s.watch(ctx, path, func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
+	// JSON needs the step before the range, which has the first record's redex.
+	first := steps.from
+	if cmd.String("format") == "json" {
+		first = steps.before()
+	}
+	return s.watch(ctx, path, first, func(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper) error {
 		return write(ctx, out, stepper, steps)
 	})
 }
@@ -60,8 +68,7 @@ func writeTextTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper,
 	colours, dashes := paletteFor(os.Stdout), strings.Repeat("-", mostDashes)
 	var between string
 	return stepper.Walk(ctx, steps.from, steps.to, func() error {
-		out.WriteString(between)
-		width, err := writeStep(ctx, out, colours, stepper)
+		width, err := writeStep(ctx, out, between, colours, stepper)
 		between = colours.paint(faint, dashes[:min(max(width, fewestDashes), mostDashes)]) +
 			" " + colours.paint(cyan, stepper.Rule().String()) + "\n"
 		return err
@@ -79,35 +86,39 @@ func pageWriter(path string) traceWriter {
 	}
 }
 
-// traceRecord is a term, and the rule and the redex that led to it.
-type traceRecord struct {
-	Step  uint64 `json:"step"`
-	Rule  string `json:"rule,omitempty"`
-	Redex string `json:"redex,omitempty"`
-	Term  string `json:"term"`
-}
-
+// writeJSONTrace writes a record for each step: its term, and the rule and the redex
+// that led to it.
 func writeJSONTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	var record traceRecord
-	// The step before the range has the first record's redex.
-	return stepper.Walk(ctx, max(steps.from, 1)-1, steps.to, func() error {
-		record.Step = stepper.Step()
-		if stepper.Done() {
-			var result strings.Builder
-			if err := stepper.PrintResult(&termWriter{ctx: ctx, w: &result}); err != nil {
-				return err
+	var rule, redex string
+	begin := func() {
+		fmt.Fprintf(out, `{"step":%d,`, stepper.Step())
+		for _, field := range [][2]string{{`"rule":`, rule}, {`"redex":`, redex}} {
+			if field[1] != "" {
+				out.WriteString(field[0])
+				writeJSONString(out, []byte(field[1]))
+				out.WriteByte(',')
 			}
-			record.Term = result.String()
-			return encoder.Encode(&record)
 		}
-		var err error
-		text, _, _ := stepper.Text()
-		if record.Term = string(text); record.Step >= steps.from {
-			err = encoder.Encode(&record)
+		out.WriteString(`"term":"`)
+	}
+	end := func() error {
+		_, err := out.WriteString("\"}\n")
+		return err
+	}
+	return stepper.Walk(ctx, steps.before(), steps.to, func() error {
+		if stepper.Done() {
+			begin()
+			return cmp.Or(stepper.PrintResultContext(ctx, jsonEscaper{out}), end())
 		}
-		record.Rule, record.Redex = stepper.Rule().String(), stepper.Redex()
+		text, _, _, err := stepper.TextContext(ctx)
+		if err == nil && stepper.Step() >= steps.from {
+			begin()
+			jsonEscaper{out}.Write(text)
+			err = end()
+		}
+		if err == nil {
+			rule, redex = stepper.Rule().String(), stepper.Redex()
+		}
 		return err
 	})
 }

@@ -20,7 +20,7 @@ func versionCommand() *cli.Command {
 			if build, ok := debug.ReadBuildInfo(); ok {
 				version = build.Main.Version
 			}
-			_, err := fmt.Printf("ic %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintf(stdout, "ic %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		},
 	}

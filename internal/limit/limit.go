@@ -160,6 +160,16 @@ func (b *Budget) Briefly(work func()) {
 // slices that are no longer in use.
 func (b *Budget) Held() int64 { return b.charged + b.blockBytes }
 
+// Spare is how much of the bytes wanted may go on a guess, such as room reserved
+// ahead. That must not be what exhausts the budget, so it is at most an eighth of
+// what is left.
+func (b *Budget) Spare(wanted int64) int64 {
+	if b == nil || wanted <= (b.maxBytes-b.Held())/8 {
+		return wanted
+	}
+	return max(0, min(wanted, (b.max()-b.Held())/8))
+}
+
 // Heavy reports whether the budget holds enough of its bound to be worth a Sweep
 // before other work shares that bound.
 func (b *Budget) Heavy() bool { return b.Held() > allowance && b.Held() > b.max()/32 }
