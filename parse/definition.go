@@ -28,7 +28,7 @@ func (p *parser) definition(body func() NodeID) bool {
 		return false
 	}
 	t := p.tree
-	t.Budget.Tick()
+	p.step()
 	index := p.symbols[name].definition
 	if index == absent {
 		index = int32(len(t.Defs))
@@ -77,7 +77,7 @@ func (p *parser) reference(pos Pos) NodeID {
 // adds that one's references to the list.
 func (p *parser) link() {
 	for i := 0; i < len(p.refs) && p.err == nil; i++ {
-		p.tree.Budget.Tick()
+		p.step()
 		name := p.tree.Nodes[p.refs[i]].Index
 		if p.symbols[name].definition == absent {
 			p.recall(name)

@@ -90,7 +90,7 @@ func (d *Definitions) find(name string) *keptDefinition {
 // checkReferences is link for an entry with nothing to run, so it recalls nothing.
 func (p *parser) checkReferences() {
 	for _, id := range p.refs {
-		p.tree.Budget.Tick()
+		p.step()
 		node := &p.tree.Nodes[id]
 		if p.err == nil && p.symbols[node.Index].definition == absent && p.earlier.find(p.tree.Names[node.Index]) == nil {
 			p.undefined(node)

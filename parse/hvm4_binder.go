@@ -52,7 +52,7 @@ type wrapper struct {
 }
 
 func (p *hvm4Parser) pushWrapper(w wrapper) {
-	p.tree.Budget.Tick()
+	p.step()
 	p.fits(w.pos, 0)
 	p.depth++
 	p.enter(w.binder, w.visible)
@@ -65,7 +65,7 @@ func (p *hvm4Parser) wrap(base int, body NodeID) NodeID {
 		if p.err != nil {
 			break
 		}
-		p.tree.Budget.Tick()
+		p.step()
 		p.depth--
 		p.leave(w.binder, w.visible)
 		body = p.wrapOne(&w, body)

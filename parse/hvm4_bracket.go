@@ -52,7 +52,7 @@ func (p *hvm4Parser) expression(id NodeID) NodeID {
 	p.operand = operand{}
 	p.depth++
 	for p.err == nil {
-		if p.tree.Budget.Tick(); id == None {
+		if p.step(); id == None {
 			if p.fits(p.pos(), -1) {
 				id = p.atom()
 			}

@@ -58,7 +58,7 @@ func (p *hvm4Parser) finishMatch() NodeID {
 	b := p.end()
 	chain := p.matches[b.index:]
 	for _, inner := range slices.Backward(chain[1:]) {
-		p.tree.Budget.Tick()
+		p.step()
 		p.close('}', inner.pos)
 		if next := p.peek(); !p.hasPatterns(inner) || next != '}' && next != ';' {
 			p.push(p.expression(p.mat(inner)))

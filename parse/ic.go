@@ -57,7 +57,7 @@ func (p *icParser) closedTerm() NodeID {
 	p.previousStart, p.termStart = p.termStart, p.at
 	id := p.begin()
 	for p.err == nil && len(p.unfinished) > 0 {
-		if p.tree.Budget.Tick(); id == None {
+		if p.step(); id == None {
 			id = p.begin()
 		} else {
 			id = p.resume(id)

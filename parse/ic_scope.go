@@ -48,7 +48,7 @@ func (p *icParser) bindStrays() {
 		if p.err != nil {
 			break
 		}
-		p.tree.Budget.Tick()
+		p.step()
 		p.bindStray(&p.tree.Nodes[id])
 	}
 	p.strays = p.strays[:0]

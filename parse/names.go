@@ -13,6 +13,9 @@ type nameTable struct {
 	// slots is open-addressed and at most half full. Its length is a power of two.
 	slots []nameSlot
 	used  int
+	// recent holds the last name seen with each cheap digest. Most uses of a name
+	// come soon after another, and so need no hashing.
+	recent [256]int32
 }
 
 type nameSlot struct {
@@ -45,8 +48,11 @@ func (n *nameTable) fill(budget *limit.Budget, slot *nameSlot, entry nameSlot) {
 	}
 	old := n.slots
 	n.slots = limit.Make[nameSlot](budget, 2*len(old))
-	for _, entry := range old {
-		if budget.Tick(); entry.hash == 0 {
+	for at, entry := range old {
+		if at%(1<<16) == 0 {
+			budget.Poll()
+		}
+		if entry.hash == 0 {
 			continue
 		}
 		i := entry.hash
@@ -59,11 +65,21 @@ func (n *nameTable) fill(budget *limit.Budget, slot *nameSlot, entry nameSlot) {
 
 // intern is the index of a spelling in Tree.Names, which gains it if it is new.
 func (p *parser) intern(spelling string) int32 {
-	slot, hash := p.names.find(spelling, p.tree.Names)
-	if slot.hash != 0 {
-		return slot.name
+	recent := &p.names.recent[digest(spelling)]
+	if int(*recent) < len(p.tree.Names) && p.tree.Names[*recent] == spelling {
+		return *recent
 	}
-	name := p.newName(spelling)
-	p.names.fill(p.tree.Budget, slot, nameSlot{hash, name})
-	return name
+	slot, hash := p.names.find(spelling, p.tree.Names)
+	if *recent = slot.name; slot.hash == 0 {
+		*recent = p.newName(spelling)
+		p.names.fill(p.tree.Budget, slot, nameSlot{hash, *recent})
+	}
+	return *recent
+}
+
+func digest(spelling string) byte {
+	if spelling == "" {
+		return 0
+	}
+	return spelling[0]*31 + spelling[len(spelling)-1] + byte(len(spelling))
 }

@@ -28,6 +28,7 @@ type parser struct {
 	refs        []NodeID // each holds a name's index until link
 	operands    []NodeID // a stack of the children of unfinished nodes
 	depth       int
+	steps       uint8
 
 	sourceBase Pos // where the last of the given sources begins
 	longLabels map[string]uint32
@@ -64,6 +65,17 @@ func newParser(opts Options) *parser {
 	}
 	return p
 }
+
+// step does the job of Budget.Tick. With poll kept apart it is small enough to be
+// inlined, which saves a twentieth of the time of parsing.
+func (p *parser) step() {
+	if p.steps++; p.steps == 0 {
+		p.poll()
+	}
+}
+
+//go:noinline
+func (p *parser) poll() { p.tree.Budget.Poll() }
 
 // expect passes c, which must be next. The hint shows the construct's form.
 func (p *parser) expect(c byte, hint string) {
@@ -168,7 +180,9 @@ func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...
 	node := &t.Nodes[id]
 	node.Kind, node.Pos, node.Value, node.Index = kind, pos, value, index
 	node.First, node.Count = int32(len(t.Edges)), int32(len(children))
-	t.Edges = append(t.Edges, children...)
+	for _, child := range children { // too few to repay a call of memmove
+		t.Edges = append(t.Edges, child)
+	}
 	return NodeID(id)
 }
 
@@ -185,7 +199,7 @@ func (p *parser) pop(base int) []NodeID {
 func (p *parser) apply(pos Pos, label uint32, function NodeID, arguments []NodeID) NodeID {
 	if p.fits(pos, len(arguments)) {
 		for _, argument := range arguments {
-			p.tree.Budget.Tick()
+			p.step()
 			function = p.add(App, pos, label, 0, function, argument)
 		}
 	}
