@@ -110,7 +110,7 @@ const (
 	Other              // any other node of HVM4's, with its parts
 )
 
-var kinds = [...]Kind{
+var kinds = [64]Kind{
 	ic32.Var: Variable, ic32.Atom: Variable, ic32.Lam: Lambda, ic32.Bound: Lambda,
 	ic32.App: Application, ic32.Dry: Application, ic32.Case: Application, ic32.Era: Erasure,
 	ic32.Num: Number, ic32.Suc: Successor, ic32.Swi: Switch, ic32.Sup: Superposition,
@@ -132,12 +132,12 @@ func (t Term) Kind() Kind {
 // Len is the number of children.
 func (t Term) Len() int {
 	switch t.Kind() {
-	case Stale, Variable, Reference:
+	case Stale, Reference:
 		return 0
-	case Lambda:
+	case DupLeft, DupRight:
 		return 1
 	}
-	return int(t.view().Size(t.word))
+	return int(ic32.Children(t.word, t.view().Shapes))
 }
 
 // Child returns a child, in the order written. Out of range it is Stale.
@@ -146,10 +146,7 @@ func (t Term) Child(i int) Term {
 	if i < 0 || i >= t.Len() {
 		return Term{}
 	}
-	if kind := ic32.KindOf(t.word); kind == ic32.Case || kind == ic32.Op && ic32.Ext(t.word)&ic32.Swapped != 0 {
-		i = 1 - i
-	}
-	for t.word = t.view().Child(t.word, ic32.Loc(i)); ic32.KindOf(t.word) == ic32.Cell; {
+	for t.word = t.view().Child(t.word, ic32.ChildWord(t.word, ic32.Loc(i))); ic32.KindOf(t.word) == ic32.Cell; {
 		t.word = t.view().Child(t.word, 0)
 	}
 	return t

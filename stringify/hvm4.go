@@ -68,9 +68,13 @@ func (p *Printer) hvm4Node(f frame) frame {
 			return frame{}
 		}
 		return f.with("(" + field + moreFields + ")")
-	default:
+	}
+	// A kind with no syntax of its own shows as its name and its children.
+	if p.arity(f.term) == 0 {
 		return f.with(elision)
 	}
+	p.put(ic32.KindOf(f.term).String())
+	return f.with("(" + field + moreFields + ")")
 }
 
 // hvm4Obey is [Printer.obey] for the directives of HVM4's nodes.

@@ -98,7 +98,7 @@ func (p *Printer) putVariable(variable uint64, depth uint32) {
 func (p *Printer) putName(variable uint64, number *uint32) {
 	if p.BinderName != nil {
 		p.put(p.BinderName(variable))
-	} else if p.style.HVM4 && floaters.Has(ic32.KindOf(variable)) {
+	} else if p.style.HVM4 && ic32.Floating.Has(ic32.KindOf(variable)) {
 		p.text = appendLetters(p.text, numbered(number, &p.upperNames), 'A')
 	} else {
 		p.text = p.alphabet.appendName(p.text, numbered(number, &p.lowerNames))

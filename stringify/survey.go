@@ -71,7 +71,7 @@ func (p *Printer) surveyTerm(root uint64) {
 		if watched > 0 && (kind == ic32.Var || kind == ic32.Atom) {
 			p.surveyUse(t)
 		}
-		if floaters.Has(kind) {
+		if ic32.Floating.Has(kind) {
 			if p.firstVisit(t) {
 				p.floating = limit.Push(p.Budget, p.floating, t)
 			}
@@ -94,7 +94,7 @@ func (p *Printer) surveyTerm(root uint64) {
 			continue
 		}
 		for i := arity; i > 0; i-- {
-			if word := p.word(t, i-1); watched > 0 || !atomic.Has(ic32.KindOf(word)) {
+			if word := p.word(t, i-1); watched > 0 || !leaves.Has(ic32.KindOf(word)) {
 				stack = limit.Push(p.Budget, stack, place{word: word, depth: next.depth})
 			}
 		}

@@ -3,18 +3,15 @@ package stringify
 import "github.com/ic/ic/ic32"
 
 const (
-	lambdas ic32.Kinds = 1<<ic32.Lam | 1<<ic32.Bound
-	// floaters are the variables whose binders stand apart from the term.
-	floaters ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
-	// opaque kinds are printed without the words that they point to.
-	opaque ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Tmp | 1<<ic32.Unfold | 1<<ic32.Clo | 1<<ic32.Half
-	// reordered kinds may be printed in another order than the heap's.
-	reordered ic32.Kinds = 1<<ic32.Case | 1<<ic32.Op | 1<<ic32.RedApp
-	// atomic kinds have nothing inside them, and stand for nothing else.
-	atomic    ic32.Kinds = 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any | 1<<ic32.Atom
+	lambdas   ic32.Kinds = 1<<ic32.Lam | 1<<ic32.Bound
 	plainData ic32.Kinds = 1<<ic32.Num | 1<<ic32.Ctr
+)
+
+var (
 	// indirect kinds may stand for another term.
-	indirect ic32.Kinds = floaters | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared
+	indirect = ic32.Floating | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared
+	// leaves have nothing inside them, and stand for nothing else.
+	leaves = ic32.Atomic &^ indirect
 )
 
 // resolve is the term to print for a word.
@@ -29,30 +26,20 @@ func (p *Printer) resolve(t uint64) uint64 {
 	return t
 }
 
-// arity is the number of terms printed inside t.
-func (p *Printer) arity(t uint64) uint32 {
-	switch kind := ic32.KindOf(t); {
-	case opaque.Has(kind), kind == ic32.Call && p.shape(t).Name == "":
+// Arity is the number of terms that are shown inside t. Compiled code that has no
+// name has arguments, but they mean nothing to a reader.
+func Arity(t uint64, shapes []ic32.Shape) ic32.Loc {
+	if ic32.KindOf(t) == ic32.Call && shapes[ic32.Ext(t)].Name == "" {
 		return 0
-	case kind == ic32.Bound, kind == ic32.Prim:
-		return 1
-	default:
-		return uint32(p.view.Size(t))
 	}
+	return ic32.Children(t, shapes)
 }
 
-// word is the i-th word of t's node in reading order. The heap's order may
-// differ, since an eliminator keeps first the word that it waits for.
+func (p *Printer) arity(t uint64) uint32 { return uint32(Arity(t, p.view.Shapes)) }
+
+// word is the word of t's i-th child, as written.
 func (p *Printer) word(t uint64, i uint32) uint64 {
-	if kind := ic32.KindOf(t); reordered.Has(kind) {
-		switch swapped := ic32.Ext(t)&ic32.Swapped != 0; {
-		case kind == ic32.RedApp && swapped:
-			i = (i + 1) % 3
-		case i < 2 && (kind != ic32.Op || swapped):
-			i = 1 - i
-		}
-	}
-	return p.view.At(ic32.Val(t) + ic32.Loc(i))
+	return p.view.At(ic32.Val(t) + ic32.ChildWord(t, ic32.Loc(i)))
 }
 
 // fieldOf is child for a constructor, which is always in a wide heap.

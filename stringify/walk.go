@@ -73,7 +73,7 @@ func (p *Printer) scope(root uint64) {
 
 // entry writes a floating dup or let, whose text up to the value is putHead's.
 func (p *Printer) entry(variable uint64, putHead func(variable uint64)) {
-	marked := floaters.Has(ic32.KindOf(p.mark)) && ic32.Val(p.mark) == ic32.Val(variable)
+	marked := ic32.Floating.Has(ic32.KindOf(p.mark)) && ic32.Val(p.mark) == ic32.Val(variable)
 	if marked {
 		p.put(p.MarkStart)
 	}
@@ -178,7 +178,7 @@ func (p *Printer) results(t uint64) frame {
 
 // enter starts on f's term, and marks it if it is the one.
 func (p *Printer) enter(f frame) frame {
-	if f.term != p.mark || floaters.Has(ic32.KindOf(f.term)) {
+	if f.term != p.mark || ic32.Floating.Has(ic32.KindOf(f.term)) {
 		return p.node(f)
 	}
 	p.put(p.MarkStart)

@@ -111,7 +111,7 @@ func (c *copier) term(j job) uint64 {
 	word := c.at(j.from)
 	t := c.resolve(word)
 	kind := ic32.KindOf(t)
-	if c.keepSharing && (t != word || kind == ic32.Half) && ic32.Val(t) != 0 && !(leaves | floaters | 1<<ic32.Lam).Has(kind) {
+	if c.keepSharing && (t != word || kind == ic32.Half) && ic32.Val(t) != 0 && !(leaves | ic32.Floating | 1<<ic32.Lam).Has(kind) {
 		if c.copies.Find(ic32.Val(t)) == nil {
 			shared := c.alloc(1)
 			*c.copies.At(c.budget, ic32.Val(t)) = shared
@@ -137,7 +137,7 @@ func (c *copier) nodeCopy(t uint64, j job) uint64 {
 	switch {
 	case t == hole:
 		return t
-	case floaters.Has(kind):
+	case ic32.Floating.Has(kind):
 		if c.copies.Find(ic32.Val(t)) == nil {
 			if !c.afford(floaterCost, j) {
 				return hole
@@ -145,7 +145,7 @@ func (c *copier) nodeCopy(t uint64, j job) uint64 {
 			c.enqueue(job{ic32.Val(t), c.cell(t, j), j.home})
 		}
 		fallthrough
-	case variables.Has(kind):
+	case ic32.Variables.Has(kind):
 		return ic32.Head(t) | uint64(c.cell(t, j))
 	case kind == ic32.Lam, closures.Has(kind):
 		if !c.afford(1, j) {

@@ -88,7 +88,7 @@ func (n *namer) reset() {
 
 func noteOrigins(budget *limit.Budget, origins *sparse.Table[origin], cells []code.NamedCell, base ic32.Loc) {
 	for _, cell := range cells {
-		if variables.Has(ic32.KindOf(cell.Variable)) {
+		if ic32.Variables.Has(ic32.KindOf(cell.Variable)) {
 			origins.At(budget, base+ic32.Val(cell.Variable))[ic32.Side(cell.Variable)] = cell.Binder + 1
 		}
 	}

@@ -10,12 +10,10 @@ import (
 	"github.com/ic/ic/reduce"
 )
 
-const (
-	variables ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | floaters
-	floaters  ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
-	closures  ic32.Kinds = 1<<ic32.Clo | 1<<ic32.Half
-	leaves    ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Any
-)
+const closures ic32.Kinds = 1<<ic32.Clo | 1<<ic32.Half
+
+// leaves are the kinds that have nothing inside them, once resolved.
+var leaves = ic32.Atomic&^(1<<ic32.Done) | 1<<ic32.Var
 
 // source reads a run's heap as if its term were in one piece. Past the heap's
 // end lie words of its own, in which it opens closures.
@@ -109,7 +107,8 @@ func losesNoSharing(t uint64) bool {
 
 // substitute follows the substitution in a cell, and any that it leads straight to.
 func (s *source) substitute(first ic32.Loc) uint64 {
-	const substitutable, longChain = variables &^ (1 << ic32.Atom), 8
+	const longChain = 8
+	substitutable := ic32.Variables &^ ic32.Inert
 	for cell, length := first, 0; ; length++ {
 		if later := s.shortcuts.Find(cell); later != nil {
 			cell = *later

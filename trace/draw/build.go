@@ -73,10 +73,10 @@ func (b *builder) read(n *node, t uint64) {
 		n.form, n.text = remark, elision
 	case kind == ic32.Era:
 		n.form = eraser
-	case kind == ic32.Var, kind == ic32.Atom:
-		b.mention(n, t).attach(n)
-	case ic32.IsDup(t), kind == ic32.Cell:
+	case ic32.Floating.Has(kind):
 		b.floater(n, t)
+	case ic32.Variables.Has(kind):
+		b.mention(n, t).attach(n)
 	default:
 		b.agent(n, t)
 	}
@@ -132,7 +132,7 @@ func (b *builder) agent(n *node, t uint64) {
 	seeking := isRedex && b.Rule.Inner != ""
 	n.marked = n.marked || isRedex
 	for i := range b.arity(t) {
-		word := wordAt(t, i)
+		word := ic32.ChildWord(t, i)
 		term := b.View.Child(t, word)
 		child := b.adopt(n, term)
 		child.caption = legible(b.caption(t, word))

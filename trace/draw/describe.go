@@ -6,17 +6,17 @@ import (
 	"unicode"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/stringify"
 )
 
 // longestText is the most characters in a node.
 const longestText = 24
 
-// titles name the nodes that have nothing of their own to show.
+// titles name the nodes whose kind's name, in lower case, would not do.
 var titles = [64]string{
-	ic32.App: "app", ic32.Dry: "app", ic32.Case: "app", ic32.RedApp: "app ~>", ic32.Suc: "+1", ic32.Swi: "switch",
+	ic32.Dry: "app", ic32.Case: "app", ic32.RedApp: "app ~>", ic32.Suc: "+1", ic32.Swi: "switch",
 	ic32.Mat: "match", ic32.DynSup: "sup &( )", ic32.DynDup: "dup &( )", ic32.Inc: "↑", ic32.Red: "~>",
-	ic32.Cell: "shared", ic32.Sup: "sup", ic32.Dup0: "dup", ic32.Dup1: "dup",
+	ic32.Cell: "shared",
 }
 
 // describe gives a node its text and its colour.
@@ -38,7 +38,9 @@ func (b *builder) describe(n *node, t uint64) {
 			text = constructorName(b.shape(t).Name)
 		}
 	}
-	if text == "" {
+	if text == "" && (b.arity(t) > 0 || ic32.IsDup(t)) {
+		text = strings.ToLower(ic32.KindOf(t).String())
+	} else if text == "" {
 		text = string(b.printer.Append(nil, &b.View, t))
 	}
 	n.text = legible(text)
@@ -73,35 +75,12 @@ func (b *builder) variableName(variable uint64) string {
 
 func (b *builder) shape(t uint64) *ic32.Shape { return &b.View.Shapes[ic32.Ext(t)] }
 
-// arity is the number of children that are drawn.
+// arity is the number of children that are drawn. A character is drawn as one node.
 func (b *builder) arity(t uint64) ic32.Loc {
-	switch ic32.KindOf(t) {
-	case ic32.Var, ic32.Atom, ic32.Tmp, ic32.Unfold:
+	if ic32.Head(t) == ic32.MakeExt(ic32.Ctr, ic32.ShapeChr, 0) && ic32.KindOf(b.View.Child(t, 0)) == ic32.Num {
 		return 0
-	case ic32.Bound, ic32.Prim:
-		return 1
-	case ic32.Call:
-		if b.shape(t).Name == "" {
-			return 0
-		}
-	case ic32.Ctr:
-		if ic32.Ext(t) == ic32.ShapeChr && ic32.KindOf(b.View.Child(t, 0)) == ic32.Num {
-			return 0
-		}
 	}
-	return b.View.Size(t)
-}
-
-// wordAt is the word of t's node that is written i-th. It extends
-// [reduce.WordOf] to the nodes that swap their words only while they are reduced.
-func wordAt(t uint64, i ic32.Loc) ic32.Loc {
-	switch kind, swapped := ic32.KindOf(t), ic32.Ext(t)&ic32.Swapped != 0; {
-	case kind == ic32.RedApp && swapped:
-		return (i + 1) % 3
-	case i < 2 && (kind == ic32.RedApp || kind == ic32.Op && swapped):
-		return 1 - i
-	}
-	return reduce.WordOf(t, i)
+	return stringify.Arity(t, b.View.Shapes)
 }
 
 // caption says when a branch of a switch or a match is taken.
