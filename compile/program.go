@@ -56,7 +56,7 @@ func (p *Program) code(budget *limit.Budget, stepwise bool) *code.Code {
 		lazy.mutex.Lock()
 		defer lazy.mutex.Unlock()
 		if lazy.code.Load() == nil {
-			lazy.code.Store(code.New(p.Plan, stepwise))
+			lazy.code.Store(code.New(budget, p.Plan, stepwise))
 		}
 	}
 	return lazy.code.Load()

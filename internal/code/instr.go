@@ -5,45 +5,43 @@ import "github.com/ic/ic/ic32"
 // Opcode says what an instruction does. Instructions work on slots: words at the
 // top of the spine, where a procedure finds its captured variables and then its
 // arguments. Each slot holds a term, which need not be reduced.
-//
-// A procedure is a tree: control branches at a Match, and never joins again.
 type Opcode uint8
 
 const (
 	// Entry heads a procedure, and counts one interaction.
 	Entry Opcode = iota
-	// Match reduces the Subject in its slot, and jumps as Cases says.
-	Match
-	// Rematch follows each Match, which resumes there after reducing the Subject.
-	Rematch
-	// Arith sets Dst to Operator on the two Moves if both are numbers, and is
-	// otherwise a Node.
-	Arith
-	// ArithConst is Arith with Number for the second.
-	ArithConst
+	// Call makes its moves, pushes the frame Word above Frame slots, and runs Proc.
+	Call
+	// Jump makes its moves, and runs Proc in place of this one.
+	Jump
 	// Return ends the procedure with the Subject as its value.
 	Return
-
-	// The rest begin by making their Moves: these into a new node of Size words,
-
-	// Node sets Dst to Word, pointing at the node.
-	Node
-	// Apply ends the procedure. The node holds applications, the last of them
-	// innermost, and the first word of that one is the function.
+	// ReturnConst ends it with Word.
+	ReturnConst
+	// Apply ends it with a node of applications, which its moves fill. The last of
+	// them is innermost, and the first word of that one is the function.
 	Apply
-	// Dup sets Dst and the next slot to the variables of a dup, whose first is Word.
-	Dup
-	// DynDup is Dup with the Subject for a label. Word has the shape of its site.
-	DynDup
-
-	// and these into slots.
-
-	// Copy does no more.
+	// Match goes on as Cases says. If the Subject is not a value yet, it first pushes
+	// the frame Word above Frame slots, and has it reduced.
+	Match
+	// Rematch is where a Match resumes.
+	Rematch
+	// Arith sets Dst to Operator on Subject and Second if both are numbers, and
+	// else goes on at Otherwise.
+	Arith
+	// ArithConst is Arith with the number in Word for the second.
+	ArithConst
+	// Copy only makes its moves.
 	Copy
-	// Call saves Frame slots, and runs Proc on those above them.
-	Call
-	// Jump runs Proc in place of this one.
-	Jump
+	// Node sets Dst to Word, pointing at a new node of Size words that its moves fill.
+	Node
+	// Share puts the Subject in a shared cell, unless it is copyable.
+	Share
+	// Dup sets Dst and Twin to the sides of a dup of the Subject. Word is the first,
+	// less its location.
+	Dup
+	// DynDup is Dup with Second for a label. Word has the shape of its site.
+	DynDup
 	// Build sets Dst to a copy of Template, with the slots from Frame as its inputs.
 	Build
 )
@@ -52,51 +50,35 @@ const (
 type Instr struct {
 	Op       Opcode
 	Operator ic32.Operator
-	Dst      uint32
-	// Subject and Second are slots that are read without being moved.
-	Subject, Second uint32
-	Number, Size    uint32
-	Frame           uint32
+	// Subject and Second are the slots that it reads, and Dst and Twin those that it sets.
+	Subject, Second, Dst, Twin uint32
+	Size, Frame                uint32
 	// Result is the slot for the value with which code resumes at this instruction.
 	Result uint32
 	Next   *Instr
-	Moves  []Move
 	Word   uint64
-	// Resume is the frame that leads back to this instruction.
-	Resume   uint64
-	Proc     *Proc
-	Cases    *Cases
-	Template *Template
-	// Saved is, where code can resume, the slots that hold live terms.
-	Saved []uint32
+	// Its moves are Moves, in order, and then Constants.
+	Moves     []Move
+	Constants []Constant
+
+	Proc      *Proc
+	Cases     *Cases
+	Otherwise *Instr
+	Template  *Template
+
+	// Resume is, where code can resume, the frame that leads back here, and Saved
+	// the slots that then hold live terms, in ascending order.
+	Resume uint64
+	Saved  []uint32
 }
 
-// Operand is a slot, or a constant.
-type Operand struct {
-	Slot uint32
-	How  How
-	// Word is the constant, or the head of the Cell or Dup0 that splits the term.
+// Move copies a word. From and To are slots, or words of a node.
+type Move struct{ From, To uint32 }
+
+// Constant is a word, and the slot or the word of a node that it goes to.
+type Constant struct {
 	Word uint64
-}
-
-// How says how an operand is read.
-type How uint8
-
-const (
-	// Take empties the slot: nothing reads it again.
-	Take How = iota
-	// Share leaves the term in the slot too, in a shared cell unless it is copyable.
-	Share
-	// Split takes one side of a dup of the term, and leaves the other in the slot.
-	Split
-	// Constant reads no slot.
-	Constant
-)
-
-// Move is an operand, and the slot or the word of a node that it goes to.
-type Move struct {
-	Operand
-	Dst uint32
+	To   uint32
 }
 
 // Cases is where a Match goes.
@@ -117,11 +99,11 @@ type Cases struct {
 type Case struct {
 	// Value is the number, or the constructor's shape.
 	Value uint32
-	// The constructor's Fields go to the slots from Dst.
-	Dst, Fields uint32
-	// Kept says that the Subject is read again, so its fields must be shared.
-	Kept   bool
+	// Shared is how many fields to share first: all, if the Subject is read again.
+	Shared uint32
 	Target *Instr
+	// Fields move words of the constructor to slots.
+	Fields []Move
 }
 
 // Find returns the first of sorted cases that has a value, or nil.

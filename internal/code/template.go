@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -65,38 +65,45 @@ type placement struct {
 type layout struct {
 	*Code
 	Template
+	tree    *parse.Tree
+	wirings []wiring
 	pending []placement
 	touched []int32
 }
 
 // template lays out a term whose free variables are inputs.
 func (c *Code) template(root parse.NodeID, inputs []int32) *Template {
-	if c.wirings == nil {
-		c.wirings = make([]wiring, len(c.tree.Binders))
+	tree := c.plan.Tree
+	l := &layout{Code: c, Template: Template{Words: make([]uint64, 1, 2+len(inputs))}, tree: tree, pending: []placement{{root, 0}}}
+	// The wirings go back only once they are clean, which a stopped layout's are not.
+	if l.wirings, c.wirings = c.wirings, nil; l.wirings == nil {
+		l.wirings = limit.Make[wiring](c.budget, len(tree.Binders))
 	}
-	l := &layout{Code: c, Template: Template{Words: make([]uint64, 1, 2+len(inputs))}, pending: []placement{{root, 0}}}
 	l.touched = make([]int32, 0, 2+len(inputs))
-	if root == c.tree.Main && len(c.tree.Defs) == 0 {
-		l.Words = slices.Grow(l.Words, len(c.tree.Edges)+len(c.tree.Binders)/2)
+	if root == tree.Main && len(tree.Defs) == 0 {
+		l.Words = limit.Room(c.budget, l.Words, len(tree.Edges)+len(tree.Binders)/2)
 	}
 	for len(l.pending) > 0 {
+		c.budget.Tick()
 		next := l.pending[len(l.pending)-1]
 		l.pending = l.pending[:len(l.pending)-1]
 		l.place(next.term, next.at)
 	}
 	for i, binder := range inputs {
-		c.wirings[binder].input = int32(i)
+		l.wirings[binder].input = int32(i)
 	}
 	l.Holes = make([]Hole, 0, len(inputs))
 	for _, binder := range l.touched {
 		l.wire(binder)
-		c.wirings[binder].connection = connection{}
+		l.wirings[binder].connection = connection{}
 	}
-	return &l.Template
+	c.wirings = l.wirings
+	template := l.Template // so as not to keep the layout alive
+	return &template
 }
 
 func (l *layout) alloc(size int) ic32.Loc {
-	l.Words = append(grow.Room(l.Words, size), make([]uint64, size)...)
+	l.Words = append(limit.Room(l.budget, l.Words, size), make([]uint64, size)...)
 	return ic32.Loc(len(l.Words) - size)
 }
 
@@ -107,7 +114,7 @@ func (l *layout) node(head uint64, children ...parse.NodeID) uint64 {
 	}
 	loc := l.alloc(len(children))
 	for i := len(children) - 1; i >= 0; i-- {
-		l.pending = grow.Push(l.pending, placement{children[i], loc + ic32.Loc(i)})
+		l.pending = limit.Push(l.budget, l.pending, placement{children[i], loc + ic32.Loc(i)})
 	}
 	return head | uint64(loc)
 }
@@ -115,7 +122,7 @@ func (l *layout) node(head uint64, children ...parse.NodeID) uint64 {
 func (l *layout) wiringOf(binder int32) *wiring {
 	w := &l.wirings[binder]
 	if !w.bound && w.last == 0 {
-		l.touched = grow.Push(l.touched, binder)
+		l.touched = limit.Push(l.budget, l.touched, binder)
 	}
 	return w
 }
@@ -128,7 +135,7 @@ func (l *layout) bind(binder int32, source uint64) {
 
 func (l *layout) name(variable uint64, binder int32) {
 	if l.stepwise {
-		l.Binders = grow.Push(l.Binders, NamedCell{variable, binder})
+		l.Binders = limit.Push(l.budget, l.Binders, NamedCell{variable, binder})
 	}
 }
 
@@ -158,23 +165,27 @@ func (l *layout) place(id parse.NodeID, at ic32.Loc) {
 		}
 	case parse.Let:
 		app := l.alloc(2)
-		l.pending = grow.Push(l.pending, placement{children[0], app + 1})
+		l.pending = limit.Push(l.budget, l.pending, placement{children[0], app + 1})
 		lambda := l.lambda(0, node.Index, children[1])
 		l.Words[app], word = lambda, ic32.Make[uint64](ic32.App, app)
 	case parse.Dup:
 		first := l.node(ic32.MakeLabelled[uint64](ic32.Dup0, node.Value, 0), children[0])
 		l.bind(node.Index, first)
 		l.bind(node.Index+1, first|ic32.SupBits[uint64]())
-		l.pending = grow.Push(l.pending, placement{children[1], at})
+		l.pending = limit.Push(l.budget, l.pending, placement{children[1], at})
 		return
 	case parse.Prim:
-		call, force, arguments := l.primHeads(id)
+		call, force, arguments := l.program.PrimHeads(id)
 		loc := l.alloc(2)
 		fields := l.node(arguments, children...)
 		l.Words[loc], l.Words[loc+1], word = force|uint64(loc+1), fields, call|uint64(loc)
+	case parse.Repeat:
+		loc := l.alloc(l.program.Size(id))
+		word = l.program.LayOutRepeat(id, ic32.Ctr, l.Words[loc:], loc)
+		l.pending = limit.Push(l.budget, l.pending, placement{children[0], ic32.Loc(len(l.Words) - 1)})
 	case parse.Packed:
 		members, lambda := children[:len(children)-1], children[len(children)-1]
-		l.bind(node.Index, l.node(ic32.MakeExt(ic32.CtrShared, l.constructor("", len(members)), 0), members...))
+		l.bind(node.Index, l.node(ic32.MakeExt(ic32.CtrShared, l.program.Constructor("", len(members)), 0), members...))
 		for _, member := range members {
 			if variable := &l.tree.Nodes[member]; variable.Kind == parse.Var {
 				l.wirings[variable.Index].mustBeShared = true
@@ -182,13 +193,13 @@ func (l *layout) place(id parse.NodeID, at ic32.Loc) {
 		}
 		word = l.closure(lambda)
 	default:
-		word = l.node(l.head(id), children...)
+		word = l.node(l.program.Head(id), children...)
 	}
 	l.Words[at] = word
 }
 
 func (l *layout) closure(lambda parse.NodeID) uint64 {
-	captured, word := l.free(lambda), ic32.MakeExt(ic32.Clo, l.codeShape(lambda), 0)
+	word, captured := l.program.ClosureHead(lambda)
 	if len(captured) == 0 {
 		return word
 	}
@@ -209,22 +220,23 @@ func (l *layout) wire(binder int32) {
 	label := l.plan.CopyLabel(binder)
 	shared := label == 0 && (w.mustBeShared || l.Words[w.last-1] != 0)
 	if shared && w.bound && !ic32.Copyable.Has(ic32.KindOf(w.source)) {
-		l.Words = append(l.Words, w.source)
+		l.Words = limit.Push(l.budget, l.Words, w.source)
 		w.source = ic32.Make[uint64](ic32.Cell, ic32.Loc(len(l.Words)-1))
 		l.name(w.source, binder)
 	}
 	fill := func(at ic32.Loc) {
 		if l.Words[at] = w.source; !w.bound {
-			l.Holes = grow.Push(l.Holes, Hole{at, int(l.wirings[l.plan.Holder(binder)].input), shared, l.plan.Path(binder)})
+			l.Holes = limit.Push(l.budget, l.Holes, Hole{at, int(l.wirings[l.plan.Holder(binder)].input), shared, l.plan.Path(binder)})
 		}
 	}
 	var uses []ic32.Loc
 	for next := uint64(w.last); next != 0; {
+		l.budget.Tick()
 		at := ic32.Loc(next - 1)
 		if next = l.Words[at]; label == 0 {
 			fill(at)
 		} else {
-			uses = grow.Push(uses, at)
+			uses = limit.Push(l.budget, uses, at)
 		}
 	}
 	for i, at := range slices.Backward(uses) {

@@ -1,9 +1,13 @@
-package code
+package ir
 
 import "github.com/ic/ic/parse"
 
+// The builder asks what a term reduces first, before it decides between a thunk and
+// a call. Only that one value may be reduced early: any other could change which
+// error, erasure or superposition is met first.
+
 // needed is what a term reduces first: a variable's binder, an argument, or
-// something unknown. Reducing just that ahead of time keeps the rules' order.
+// something unknown.
 type needed int32
 
 const unknown needed = -1
@@ -11,23 +15,34 @@ const unknown needed = -1
 func neededArgument(i int) needed { return needed(-2 - i) }
 
 // strictArgument is the argument that a definition reduces first, or -1.
-func (c *Code) strictArgument(def int32, arguments int) int {
+func (p *Program) strictArgument(def int32, arguments int) int {
 	key := callKey{def, arguments}
-	if _, known := c.strictness[key]; !known && !c.stack.Full() {
-		defer c.stack.Enter().Leave()
-		c.strictness[key] = -1
-		if first := c.needsFirst(c.tree.Defs[def].Body, arguments); first < unknown {
-			c.strictness[key] = int(neededArgument(0) - first)
+	if strict, known := p.strictness[key]; known {
+		return strict
+	}
+	if p.stack.Full() {
+		return -1
+	}
+	defer p.stack.Enter().Leave()
+	p.budget.Tick()
+	// A definition that meets itself here needs its own value, and no argument. That
+	// answer must not outlive the search, even if the budget ends it.
+	p.strictness[key] = -1
+	finished := false
+	defer func() {
+		if !finished {
+			delete(p.strictness, key)
 		}
+	}()
+	if first := p.needsFirst(p.tree.Defs[def].Body, arguments); first < unknown {
+		p.strictness[key] = int(neededArgument(0) - first)
 	}
-	if i, known := c.strictness[key]; known {
-		return i
-	}
-	return -1
+	finished = true
+	return p.strictness[key]
 }
 
 // needsFirst follows a term with some arguments a little way down its spine.
-func (c *Code) needsFirst(id parse.NodeID, arguments int) needed {
+func (p *Program) needsFirst(id parse.NodeID, arguments int) needed {
 	// An argument is a term or, below parse.None, a needed.
 	var spine []parse.NodeID
 	for i := arguments - 1; i >= 0; i-- {
@@ -38,7 +53,7 @@ func (c *Code) needsFirst(id parse.NodeID, arguments int) needed {
 		if id < 0 {
 			return needed(id)
 		}
-		node, children, top := &c.tree.Nodes[id], c.tree.Children(id), len(spine)-1
+		node, children, top := &p.tree.Nodes[id], p.tree.Children(id), len(spine)-1
 		switch {
 		case node.Kind == parse.Var:
 			var bound bool
@@ -58,7 +73,7 @@ func (c *Code) needsFirst(id parse.NodeID, arguments int) needed {
 		case node.Kind == parse.Op, node.Kind == parse.Suc, node.Kind == parse.Swi, node.Kind == parse.DynDup:
 			id, spine = children[0], nil
 		case node.Kind == parse.Ref:
-			i := c.strictArgument(node.Index, len(spine))
+			i := p.strictArgument(node.Index, len(spine))
 			if i < 0 {
 				return unknown
 			}

@@ -1,0 +1,35 @@
+package ir
+
+// pass is one stage in the making of a procedure.
+type pass struct {
+	name string
+	run  func(*Program, *Proc)
+	// establishes is what later passes, the checker and the back ends may rely on.
+	establishes facts
+}
+
+// facts is a set of the annotations that a procedure has.
+type facts uint8
+
+const (
+	hasLiveness facts = 1 << iota
+	hasSlots
+)
+
+// passes run in this order. One that adds, drops or moves steps belongs before
+// liveness, where there are no annotations to keep up.
+var passes = [...]pass{
+	{"build", build, 0},
+	{"liveness", findLiveness, hasLiveness},
+	{"aliases", findAliases, 0},
+	{"slots", assignSlots, hasSlots},
+}
+
+// Compile makes a procedure. It may add shapes to the program.
+func (p *Program) Compile(key Key) *Proc {
+	proc := &Proc{key: key}
+	for _, pass := range passes {
+		pass.run(p, proc)
+	}
+	return proc
+}
