@@ -28,7 +28,7 @@ func (x *extended) expand(closure uint64) bool {
 	}
 	// Someone is watching, who should see no step that the rules do not have.
 	body, binder := x.Code.Body(ic32.Ext(closure))
-	if x.loadCode(nil); x.Low() {
+	if x.loadCode(); x.Low() {
 		return false
 	}
 	cell := x.Alloc(1)

@@ -6,6 +6,7 @@ import (
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/ir"
 )
 
 // Data is a term made of numbers and constructors alone.
@@ -74,7 +75,7 @@ func (x *extended) measure(data Data) (size ic32.Loc) {
 			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
 		}
 	}
-	x.loadCode(nil)
+	x.loadCode()
 	return size
 }
 
@@ -92,7 +93,7 @@ func (x *extended) encode(data Data) (root uint64) {
 			continue
 		}
 		arity := len(next.data.Fields)
-		*next.into = code.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
+		*next.into = ir.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
 		if arity > 0 {
 			*next.into |= uint64(x.Alloc(ic32.Loc(arity)))
 		}

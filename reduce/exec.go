@@ -1,12 +1,201 @@
 package reduce
 
 import (
+	"errors"
+
+	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/limit"
 )
 
-// plainNodes are the values that dups most often copy word by word.
-const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
+// stop is what walk or run leaves to be done.
+type stop uint8
+
+const (
+	// Between procedures, the head is:
+	atTerm       stop = iota // a term to walk
+	atValue                  // a value for the top frame, and there is room for a rule
+	atOther                  // stuck, or anything at all if room has run out
+	atSharedNode             // a shared cell with a value that its reader must copy
+	atCall                   // code to run, and there is no fuel
+	atNewCode                // code to run, wanted, which is not in the tables
+
+	// Within one, whose slots begin at the top of the stack, the instruction is:
+	atInstr      // the next to run
+	atEntry      // an Entry, and fuel or room has run out
+	atNewCallee  // the Entry of wanted, which is not in the tables
+	atBuild      // a Build that has made its moves
+	atLargeLabel // a DynDup with a label out of range
+)
+
+// exec lets walk, run and the rules take turns, until the head is stuck or at the
+// foot of the spine, or fuel or room runs out. It always returns between
+// procedures: any slots are then under a return frame.
+func exec[M mode](x *extended) Status {
+	var in *code.Instr
+	for stop := atTerm; ; {
+		if stop == atTerm {
+			stop, in = walk[M](x)
+		}
+		if stop == atInstr {
+			if stop, in = run[M](x, in); stop == atTerm {
+				continue
+			}
+		}
+		status := running
+		switch stop {
+		case atValue:
+			t, frame := x.head, x.Stack[x.Top-1]
+			if frame == holeWord && !x.dropsInc(t) {
+				return running
+			}
+			status = applyRule[M](x, frame, t)
+		case atOther:
+			if in = x.resumeWithStuck(); in == nil {
+				return running
+			}
+			stop = atInstr
+			continue
+		case atSharedNode:
+			if x.Low() {
+				return running
+			}
+			status = x.read()
+		case atCall:
+			return Paused
+		case atNewCode:
+			status = x.compileWanted()
+		case atEntry:
+			if x.postpone(in); x.fuel == 0 {
+				return Paused
+			}
+			return x.MakeRoom()
+		case atNewCallee:
+			if status = x.compileWanted(); status == running {
+				stop, in = atInstr, x.entryOf(x.wanted)
+				continue
+			}
+			x.uncall(x.wanted)
+		case atBuild:
+			inputs := x.Stack[x.Top+ic32.Loc(in.Frame):]
+			x.Stack[x.Top+ic32.Loc(in.Dst)] = x.build(in.Template, inputs)
+			stop, in = atInstr, in.Next
+			continue
+		case atLargeLabel: // the rule reports it
+			x.head = x.Node(in.Word, x.Stack[x.Top+ic32.Loc(in.Second)], eraWord, eraWord)
+		}
+		if stop = atTerm; status != running || x.Low() {
+			return status
+		}
+	}
+}
+
+// applyRule applies the rule between a frame and a value. It tries the most
+// frequent before it asks interact.
+func applyRule[M mode](x *extended, frame, t uint64) Status {
+	// These are the values that dups most often copy word by word.
+	const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
+	switch outer := ic32.KindOf(frame); {
+	case outer == ic32.Op && data.Holds(t):
+		return x.operate(frame, t)
+	case ic32.IsDup(frame) && plainNodes.Holds(t):
+		return x.dupNode(frame, t)
+	case frame == holeWord:
+		return x.inc(t)
+	case t == eraWord && ic32.Eliminators.Has(outer):
+		return x.eliminatorEra()
+	case ic32.Tag(t) == uint64(ic32.Inc) && ic32.Eliminators.Has(outer):
+		return x.eliminatorInc(frame, t)
+	case !isCoreRule(frame, t):
+		return x.interact(frame, t)
+	case x.fuel == 0:
+		return Paused
+	}
+	core[M](&x.Reducer)
+	return running
+}
+
+// eliminatorEra passes an erasure through any eliminator E:
+//
+//	E(*, b)
+//	------- E-ERA
+//	*
+func (x *extended) eliminatorEra() Status {
+	if !x.Spend() {
+		return Paused
+	}
+	return x.give(eraWord)
+}
+
+// eliminatorInc passes a priority through any eliminator E:
+//
+//	E(↑a, b)
+//	-------- E-INC
+//	↑E(a, b)
+func (x *extended) eliminatorInc(frame, t uint64) Status {
+	if !x.Spend() {
+		return Paused
+	}
+	mem := heap.MemOf(x.Words)
+	mem.Set(ic32.Val(frame), mem.At(ic32.Val(t)))
+	mem.Set(ic32.Val(t), frame)
+	return x.give(t)
+}
+
+// dropsInc reports whether INC applies to a value at the foot of the spine.
+func (x *extended) dropsInc(t uint64) bool { return x.Prioritize && ic32.Tag(t) == uint64(ic32.Inc) }
+
+// inc counts a priority that has reached a result:
+//
+//	↑a
+//	-- INC
+//	a
+func (x *extended) inc(t uint64) Status {
+	if !x.Spend() {
+		return Paused
+	}
+	x.head = x.Words[ic32.Val(t)]
+	x.Raised++
+	return running
+}
+
+// op2Num gives arithmetic its right operand. The left is in the node.
+//
+//	a + b
+//	----- OP2-NUM
+//	a+b
+func (x *extended) op2Num(frame, t uint64) Status {
+	if !x.Spend() {
+		return Paused
+	}
+	return x.give(number(calculate(ic32.OperatorOf(frame), uint32(x.Words[ic32.Val(frame)+1]), uint32(t))))
+}
+
+// read copies the value of the shared cell that is the head, for this reader:
+//
+//	cell(T{a,b})
+//	------------ READ
+//	T{a,b}
+func (x *extended) read() Status {
+	if !x.Spend() {
+		return Paused
+	}
+	x.head = x.thaw(x.load(ic32.Val(x.head)) ^ subBit)
+	return running
+}
+
+// resumeWithStuck gives a stuck head to the code that waits for it, which takes it
+// like any value and falls back on the rules. It returns nil if that is not the case.
+func (x *extended) resumeWithStuck() *code.Instr {
+	t, frame := x.head, x.Stack[x.Top-1]
+	if ic32.KindOf(t) != ic32.Tmp || t == holeWord || !isReturn(frame) || !x.blocked(t) || x.Low() {
+		return nil
+	}
+	in, base := x.returnTo(frame, x.Top)
+	x.Stack[base+ic32.Loc(in.Result)], x.Top = t, base
+	return in
+}
 
 // postpone leaves a procedure that is at its Entry on the spine, to start later.
 func (x *extended) postpone(entry *code.Instr) {
@@ -14,72 +203,34 @@ func (x *extended) postpone(entry *code.Instr) {
 	x.Push(entry.Resume)
 }
 
-// exec alternates between compiled code and the rules, until the head is stuck
-// or at the foot of the spine, or fuel or room runs out.
-func exec[M mode](x *extended) Status {
-	var resume *code.Instr
-	for {
-		stop, at := run[M](x, resume)
-		switch resume = nil; stop {
-		case atValue:
-			status := running
-			switch t, frame := x.head, x.Stack[x.Top-1]; {
-			case frame == holeWord:
-				return running
-			case ic32.IsDup(frame) && plainNodes.Holds(t):
-				status = x.dupNode(frame, t)
-			case constructors.Holds(t) && ic32.KindOf(frame) == ic32.Op:
-				status = x.operate(frame, t)
-			case !isCoreRule(frame, t):
-				status = x.interact(frame, t)
-			case x.fuel == 0:
-				return Paused
-			default:
-				core[M](&x.Reducer)
-			}
-			if status != running {
-				return status
-			}
-		case atOther:
-			t, frame := x.head, x.Stack[x.Top-1]
-			if ic32.KindOf(t) != ic32.Tmp || t == holeWord || ic32.KindOf(frame) != ic32.Ret || !x.blocked(t) || x.Low() {
-				return running
-			}
-			// Compiled code takes a stuck term like any value, and falls back on the rules.
-			resume = x.tables.Instrs[ic32.Val(frame)]
-			x.Top -= 1 + ic32.Loc(ic32.Ext(frame))
-			x.Stack[x.Top+ic32.Loc(resume.Result)] = t
-			continue
-		case atSharedNode:
-			if !x.Spend() {
-				return Paused
-			}
-			x.head = x.thaw(x.load(ic32.Val(x.head)) ^ subBit)
-		case atBuild:
-			inputs := x.Stack[x.Top+ic32.Loc(at.Frame):]
-			x.Stack[x.Top+ic32.Loc(at.Dst)], resume = x.build(at.Template, inputs), at.Next
-			continue
-		case atLargeLabel:
-			return x.labelTooLarge(at.Word, uint32(x.Stack[x.Top+ic32.Loc(at.Subject)]))
-		case atNewProc:
-			x.loadCode(x.wanted)
-			if resume = x.tables.Instrs[x.wanted.Entry()]; !x.Shared() {
-				continue
-			}
-			// The others must have the new code before they meet the nodes that it makes.
-			x.postpone(resume)
-			x.CloseCommons()
-			return Stalled
-		case atEntry:
-			if x.postpone(at); x.fuel == 0 {
-				return Paused
-			}
-			return x.MakeRoom()
-		case atCall:
-			return Paused
-		}
-		if x.Low() {
-			return running
-		}
+// uncall turns the slots of a procedure that cannot start into a term that calls it.
+func (x *extended) uncall(proc *code.Proc) {
+	slots, size := x.Stack[x.Top:], x.tables.Targets[proc.Shape].Size
+	x.head = ic32.MakeExt(ic32.Call, proc.Shape, 0)
+	if size > 0 {
+		x.head = x.Node(x.head, slots[:size]...)
 	}
+	for _, argument := range slots[size:][:proc.Arguments] {
+		x.head = x.app(x.head, argument)
+	}
+}
+
+// compileWanted brings the procedure that is wanted into the tables.
+func (x *extended) compileWanted() Status {
+	var budget *limit.Budget
+	if x.CodeBudget != nil {
+		budget = x.CodeBudget()
+	}
+	switch err := x.Code.Compile(budget, x.wanted); {
+	case errors.Is(err, limit.ErrMemory):
+		return x.Fail(heap.ErrFull)
+	case err != nil:
+		return Yielded // the caller will find that its context has ended
+	}
+	if x.loadCode(); !x.Shared() {
+		return running
+	}
+	// The others must have the new code before they meet the nodes that it makes.
+	x.CloseCommons()
+	return Stalled
 }

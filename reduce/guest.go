@@ -116,7 +116,7 @@ func (r *Reducer[W]) Recall(workers []Worker, leastWork uint64) (frames ic32.Loc
 	r.Enclose()
 	if r.wide != nil {
 		const mostWordsPerFrame = 3
-		r.wide.loadCode(nil)
+		r.wide.loadCode()
 		if err := r.Grow(mostWordsPerFrame * frames); err != nil {
 			return 0, err
 		}

@@ -169,6 +169,7 @@ func (x *extended) frameFork(at ic32.Loc) ic32.Loc {
 	copy(x.Stack[top:], x.Stack[first:at])
 	x.Stack[top+ic32.Loc(in.Subject)] = holeWord
 	run[inCompany](x, in.Cases.Rules)
+	walk[inCompany](x)
 	frames, built := slices.Clone(x.Stack[top:x.Top]), x.head == holeWord
 	if x.head, x.Top = head, top; !built {
 		return 0

@@ -95,7 +95,7 @@ func (r *Reducer[W]) NewLoan(parcel *heap.Parcel) *Loan {
 // and aims at the first.
 func (r *Reducer[W]) Borrow(loan *Loan) (terms []W, err error) {
 	if r.wide != nil {
-		r.wide.loadCode(nil)
+		r.wide.loadCode()
 		r.Reserve(loan.slack, 0)
 	}
 	// The borrower of superpositions needs a link of three words for each.
@@ -165,7 +165,7 @@ func (r *Reducer[W]) Forgive(id uint32) { delete(r.loans, id) }
 // Receive makes room for a parcel, which may move every node, and unpacks it.
 func (r *Reducer[W]) Receive(parcel *heap.Parcel) (words, roots []W, err error) {
 	if r.wide != nil && (len(parcel.Words) > 0 || r.Stepwise) {
-		r.wide.loadCode(nil)
+		r.wide.loadCode()
 	}
 	if size := ic32.Loc(len(parcel.Words)); r.Next+size >= r.Limit {
 		if err := r.Ensure(size, r.roots); err != nil {

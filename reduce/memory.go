@@ -32,7 +32,7 @@ func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
 	wide.progress, wide.wide.nextLabel = narrow.progress, narrow.Program.Labels
 	wide.Held, wide.floating = make([]uint64, len(narrow.Held)), make([]uint64, len(narrow.floating))
 	err := heap.Widen(&narrow.Heap, &wide.Heap, func(c *heap.Collector[uint32, uint64]) { keepRoots(c, narrow, wide) })
-	wide.wide.loadCode(nil)
+	wide.wide.loadCode()
 	return wide, err
 }
 

@@ -30,9 +30,9 @@ func (x *extended) operate(frame, t uint64) Status {
 	case !isNumber(t):
 		return x.stick(t)
 	case operator <= ic32.Ge && frame&swappedBit == 0:
-		return running // run turns to the other operand
+		return x.swap(frame, t)
 	case operator <= ic32.Ge:
-		return x.leaveToRun()
+		return x.op2Num(frame, t)
 	case !x.Spend():
 		return Paused
 	case (uint32(t) == 0) == (operator == ic32.And):

@@ -18,6 +18,7 @@ import (
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -58,6 +59,8 @@ type Settings struct {
 	Built func(template *code.Template, base ic32.Loc)
 	// Collected, if set, hears where the nodes went after each collection.
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
+	// CodeBudget, if set, gives the budget for compiling a procedure when it is first needed.
+	CodeBudget func() *limit.Budget
 	// Unseen is for work ahead of its turn, which may be dropped. A call of a host function fails.
 	Unseen bool
 	// Stepwise says that the code is stepwise.
@@ -125,7 +128,7 @@ type progress struct {
 type extended struct {
 	Reducer[uint64]
 	tables     code.Tables
-	wanted     *code.Proc // by run, which stops for it to be compiled
+	wanted     *code.Proc // by walk or run, which stop for it to be compiled
 	nextLabel  uint32
 	freshNames uint32
 	returned   *Data // from a host function, and waiting for room
@@ -145,13 +148,13 @@ func NewWide(program *compile.Program, settings Settings) *Reducer[uint64] {
 	x := &extended{}
 	x.wide, x.Settings = x, settings
 	x.Program, x.Code = program, program.Code(settings.Stepwise)
-	x.loadCode(nil)
+	x.loadCode()
 	return &x.Reducer
 }
 
-// loadCode brings the tables up to date, with proc compiled.
-func (x *extended) loadCode(proc *code.Proc) {
-	x.tables = x.Code.Load(proc)
+// loadCode brings the tables up to date.
+func (x *extended) loadCode() {
+	x.tables = x.Code.Tables()
 	x.Shapes = x.tables.Shapes
 	x.Reserve(x.tables.Slack, x.tables.StackSlack)
 }
@@ -296,7 +299,7 @@ func (r *Reducer[W]) settle() Status {
 		return r.unwind(t, ic32.Hole[W]())
 	case !values.Has(kind):
 	case frame == ic32.Hole[W]() && kind == ic32.Inc && r.Prioritize:
-		return r.wide.leaveToRun()
+		return r.wide.inc(uint64(t))
 	case frame == ic32.Hole[W]():
 		r.Stuck = NotStuck
 		return Finished

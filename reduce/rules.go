@@ -29,8 +29,10 @@ func (x *extended) interact(frame, t uint64) Status {
 		return x.dupNode(frame, t)
 	case inner == ic32.Sup:
 		return x.distribute(frame, t)
-	case inner == ic32.Era, inner == ic32.Inc:
-		return x.leaveToRun()
+	case inner == ic32.Era:
+		return x.eliminatorEra()
+	case inner == ic32.Inc:
+		return x.eliminatorInc(frame, t)
 	case inner == ic32.Red && (outer == ic32.Case || isNumeric(frame) || isSecondPhase(frame, ic32.RedApp)):
 		// A strict position has no use for the name of a ~>.
 		return x.rewrite(func() { x.head = x.Words[ic32.Val(t)+1] })
@@ -65,14 +67,6 @@ func (x *extended) rewrite(rule func()) Status {
 		return Paused
 	}
 	rule()
-	return running
-}
-
-// leaveToRun is for a rule that is run's, once there is fuel.
-func (x *extended) leaveToRun() Status {
-	if x.fuel == 0 {
-		return Paused
-	}
 	return running
 }
 
@@ -113,8 +107,7 @@ func (x *extended) dupNode(frame, t uint64) Status {
 // dupLabel is a dup's label, with its mark if it is a result's.
 func dupLabel(frame uint64) uint32 { return uint32(ic32.Tag(ic32.LabelBits(frame))) }
 
-// distribute passes a superposition through any eliminator E. Erasures and
-// priorities pass through in run.
+// distribute passes a superposition through any eliminator E.
 //
 //	E(&L{a0,a1}, b)
 //	--------------- E-SUP

@@ -157,7 +157,7 @@ func (s *source) halfBody(half, variable uint64) uint64 {
 
 func (s *source) closureBody(closure, variable uint64) uint64 {
 	template, binder := s.code.Body(ic32.Ext(closure))
-	s.heap.Shapes = s.code.Load(nil).Shapes
+	s.heap.Shapes = s.code.Tables().Shapes
 	s.inputs = s.inputs[:0]
 	for i := range s.heap.Size(closure) {
 		s.inputs = append(s.inputs, s.at(ic32.Val(closure)+i))

@@ -1,0 +1,164 @@
+package reduce
+
+import (
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/code"
+)
+
+// walk moves along the spine until a rule or compiled code is due. It goes down to
+// a value, pushing frames, and then up through the frames that take one for free.
+// It spends no fuel, and calls nothing, so that its state stays in registers.
+func walk[M mode](x *extended) (stop, *code.Instr) {
+	shared := len(*new(M)) > 0
+	mem, spine := heap.MemOf(x.Words), heap.MemOf(x.Stack)
+	t, top := x.head, x.Top
+down:
+	for {
+		switch ic32.KindOf(t) {
+		case ic32.Var:
+			word := mem.Load(ic32.Val(t), shared)
+			if !ic32.IsSub(word) {
+				return x.stopAt(atOther, t, top)
+			}
+			t = word ^ subBit
+			continue
+
+		case ic32.Dup0, ic32.Dup1, ic32.Cell:
+			switch word := mem.Load(ic32.Val(t), shared); {
+			case !ic32.IsSub(word):
+				if top >= x.StackLimit || !mem.Claim(ic32.Val(t), word, holeWord, shared) {
+					return x.stopAt(atOther, t, top)
+				}
+				spine.Set(top, t)
+				t, top = word, top+1
+			case ic32.IsDup(t) || copyable(word^subBit):
+				t = word ^ subBit
+			default:
+				return x.stopAt(atSharedNode, t, top)
+			}
+			continue
+
+		case ic32.App, ic32.Suc, ic32.Swi, ic32.Case, ic32.Op, ic32.DynSup, ic32.DynDup, ic32.RedApp, ic32.Prim, ic32.Unfold:
+			if top >= x.StackLimit {
+				return x.stopAt(atOther, t, top)
+			}
+			spine.Set(top, t)
+			t, top = mem.At(ic32.Val(t)), top+1
+			continue
+
+		case ic32.Call, ic32.Clo, ic32.CloShared:
+			target, arguments := &x.tables.Targets[ic32.Ext(t)], ic32.Loc(0)
+			for arguments+1 < ic32.Loc(len(target.Procs)) && ic32.Head(spine.At(top-1-arguments)) == appHead {
+				arguments++
+			}
+			if arguments == 0 && ic32.PlainKind(t) != ic32.Call {
+				break // a closure with nothing to apply to is a value
+			}
+			entry := x.entryOf(&target.Procs[arguments])
+			switch {
+			case x.fuel == 0:
+				return x.stopAt(atCall, t, top)
+			case top > x.StackLimit:
+				return x.stopAt(atOther, t, top)
+			case entry == nil:
+				x.wanted = &target.Procs[arguments]
+				return x.stopAt(atNewCode, t, top)
+			}
+			// The node's words become slots, and the arguments follow them in place of
+			// their frames. Those are in the opposite order, and so swap in pairs.
+			size := ic32.Loc(target.Size)
+			top -= arguments
+			for low, high := top, top+arguments; low < high; low++ {
+				high--
+				outer, inner := spine.At(low), spine.At(high)
+				spine.Set(low, mem.At(ic32.Val(inner)+1))
+				spine.Set(high, mem.At(ic32.Val(outer)+1))
+			}
+			for slot := top + arguments; slot > top; slot-- {
+				spine.Set(slot-1+size, spine.At(slot-1))
+			}
+			for i := range size {
+				spine.Set(top+i, mem.At(ic32.Val(t)+i))
+			}
+			x.Top = top
+			return atInstr, entry
+
+		case ic32.Tmp, ic32.Name, ic32.Atom, ic32.Dry:
+			return x.stopAt(atOther, t, top)
+		}
+
+		for ; x.Next < x.Limit; top-- {
+			switch frame := spine.At(top - 1); {
+			case isReturn(frame):
+				in, base := x.returnTo(frame, top)
+				spine.Set(base+ic32.Loc(in.Result), t)
+				x.Top = base
+				return atInstr, in
+
+			case ic32.Tag(frame) == uint64(ic32.Cell):
+				// The cell's other readers get the same node, so its words must be copyable.
+				if unsharedNodes.Holds(t) {
+					for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {
+						mem.Set(ic32.Val(t)+i, x.inCell(mem, mem.At(ic32.Val(t)+i)))
+					}
+					t |= sharedBit
+				} else if !copyable(t) {
+					return x.stopAt(atValue, t, top)
+				}
+				mem.Publish(ic32.Val(frame), t|subBit, shared)
+
+			case wantsOtherOperand(frame, t):
+				other := mem.At(ic32.Val(frame) + 1)
+				mem.Set(ic32.Val(frame)+1, t)
+				spine.Set(top-1, frame|swappedBit)
+				t = other
+				continue down
+
+			default:
+				return x.stopAt(atValue, t, top)
+			}
+		}
+		return x.stopAt(atOther, t, top)
+	}
+}
+
+const (
+	unsharedNodes ic32.Kinds = 1<<ic32.Ctr | 1<<ic32.Clo
+	// kindMask leaves of a word its class and its kind.
+	kindMask uint64 = 7<<61 | 31<<32
+)
+
+// wantsOtherOperand reports whether frame is an operator that needs both of its
+// operands, and t is a first one that it can use.
+func wantsOtherOperand(frame, t uint64) bool {
+	const unswappedOp = uint64(ic32.Op) << 32
+	if frame&(kindMask|swappedBit) != unswappedOp {
+		return false
+	}
+	operator := ic32.Operator(frame >> 37)
+	return operator <= ic32.Ge && isNumber(t) || operator == ic32.Equal && constructors.Holds(t)
+}
+
+// isReturn reports whether a frame leads back into compiled code. Its ext is the
+// number of slots that lie under it, and its val indexes the instruction.
+func isReturn(frame uint64) bool { return frame&kindMask == uint64(ic32.Ret)<<32 }
+
+// returnTo reads a return frame, which is the last word below top. It gives the
+// instruction that resumes, and where its slots begin.
+func (x *extended) returnTo(frame uint64, top ic32.Loc) (in *code.Instr, base ic32.Loc) {
+	return x.tables.Instrs[uint32(frame)], top - 1 - ic32.Loc(frame>>37)
+}
+
+// entryOf is a procedure's first instruction, or nil if the tables do not have it yet.
+func (x *extended) entryOf(proc *code.Proc) *code.Instr {
+	if entry := uint64(proc.Entry()); entry < uint64(len(x.tables.Instrs)) {
+		return x.tables.Instrs[entry]
+	}
+	return nil
+}
+
+func (x *extended) stopAt(why stop, head uint64, top ic32.Loc) (stop, *code.Instr) {
+	x.head, x.Top = head, top
+	return why, nil
+}
