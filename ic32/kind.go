@@ -181,7 +181,7 @@ func kindsWhere(holds func(*kindRow) bool) (set Kinds) {
 func (set Kinds) Has(kind Kind) bool { return set>>(kind&63)&1 != 0 }
 
 // Holds is Has for the kind of a wide term, but is false for the kinds from Sup on.
-func (set Kinds) Holds(t uint64) bool { return t < 1<<61 && uint32(set)>>(t>>32&31)&1 != 0 }
+func (set Kinds) Holds(t uint64) bool { return t>>61 == 0 && uint32(set)>>(t>>32&31)&1 != 0 }
 
 // String is the kind as the names of rules spell it, or "" for a tag that is free.
 func (k Kind) String() string { return kindTable[k&63].name }

@@ -7,7 +7,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 )
+
+// leastRepeated is the length from which a natural, a string or a list of numbers
+// becomes a Repeat.
+const leastRepeated = 8
 
 // builtin is a constructor that has sugar.
 type builtin struct {
@@ -50,7 +55,10 @@ func (p *hvm4Parser) numeral(pos Pos) NodeID {
 }
 
 func (p *hvm4Parser) successors(pos Pos, units int, id NodeID) NodeID {
-	for ; units > 0 && p.err == nil; units-- {
+	if units >= leastRepeated {
+		return p.add(Repeat, pos, uint32(units-1), 0, p.builtin(ic32.ShapeSuc, pos, id))
+	}
+	for range units {
 		id = p.builtin(ic32.ShapeSuc, pos, id)
 	}
 	return id
@@ -68,11 +76,39 @@ func (p *hvm4Parser) list(pos Pos, elements []NodeID) NodeID {
 	if !p.fits(pos, len(elements)-1) {
 		return None
 	}
+	if len(elements) >= leastRepeated && p.areLatestNumbers(elements) {
+		tree, first := p.tree, len(p.tree.Numbers)
+		tree.Numbers = limit.Room(tree.Budget, tree.Numbers, len(elements))
+		for _, element := range elements[:len(elements)-1] {
+			tree.Numbers = append(tree.Numbers, tree.Nodes[element].Value)
+		}
+		last := tree.Nodes[elements[len(elements)-1]]
+		tree.Nodes = tree.Nodes[:elements[0]]
+		return p.repeatedList(pos, first, p.add(Num, last.Pos, last.Value, 0))
+	}
 	id := p.builtin(ic32.ShapeNil, pos)
 	for _, element := range slices.Backward(elements) {
+		p.tree.Budget.Tick()
 		id = p.builtin(ic32.ShapeCon, pos, element, id)
 	}
 	return id
+}
+
+// areLatestNumbers reports whether nodes are all numbers, and the last in the tree,
+// so that they can be taken out of it.
+func (p *hvm4Parser) areLatestNumbers(nodes []NodeID) bool {
+	for i, id := range nodes {
+		if int(id) != len(p.tree.Nodes)-len(nodes)+i || p.tree.Nodes[id].Kind != Num {
+			return false
+		}
+	}
+	return true
+}
+
+// repeatedList is a list whose items but the last are in Tree.Numbers, from first on.
+func (p *hvm4Parser) repeatedList(pos Pos, first int, last NodeID) NodeID {
+	link := p.builtin(ic32.ShapeCon, pos, last, p.builtin(ic32.ShapeNil, pos))
+	return p.add(Repeat, pos, uint32(len(p.tree.Numbers)-first), int32(first), link)
 }
 
 func (p *hvm4Parser) character(pos Pos, code uint32) NodeID {
@@ -104,16 +140,24 @@ func (p *hvm4Parser) stringLiteral(pos Pos) NodeID {
 		return None
 	}
 	p.at = start
+	defer p.advance(1)
+	if tree, first := p.tree, len(p.tree.Numbers); length >= leastRepeated {
+		tree.Numbers = limit.Room(tree.Budget, tree.Numbers, length)
+		for range length - 1 {
+			tree.Numbers = append(tree.Numbers, p.quotedRune())
+		}
+		return p.repeatedList(pos, first, p.character(pos, p.quotedRune()))
+	}
 	base := len(p.operands)
 	for range length {
 		p.push(p.character(pos, p.quotedRune()))
 	}
-	p.advance(1)
 	return p.list(pos, p.pop(base))
 }
 
 // quotedRune reads one character of a literal, which may be an escape.
 func (p *hvm4Parser) quotedRune() uint32 {
+	p.tree.Budget.Tick()
 	escaped := p.peek() == '\\'
 	if escaped {
 		p.at++

@@ -59,6 +59,11 @@ func describeNode(t *parse.Tree, id parse.NodeID) string {
 		return fmt.Sprint(node.Value)
 	case parse.Ctr:
 		head = "#" + t.Names[node.Index]
+	case parse.Repeat:
+		head = fmt.Sprintf("repeat %d", node.Value)
+		if link := t.Nodes[t.Children(id)[0]]; link.Count > 1 {
+			head = fmt.Sprint("repeat ", t.Numbers[node.Index:][:node.Value])
+		}
 	case parse.Prim:
 		head = "%" + t.Names[node.Index]
 	case parse.Op:

@@ -46,11 +46,10 @@ func exec[M mode](x *extended) Status {
 		status := running
 		switch stop {
 		case atValue:
-			t, frame := x.head, x.Stack[x.Top-1]
-			if frame == holeWord && !x.dropsInc(t) {
+			if x.Stack[x.Top-1] == holeWord && !x.dropsInc(x.head) {
 				return running
 			}
-			status = applyRule[M](x, frame, t)
+			status = applyRules[M](x)
 		case atOther:
 			if in = x.resumeWithStuck(); in == nil {
 				return running
@@ -89,100 +88,6 @@ func exec[M mode](x *extended) Status {
 			return status
 		}
 	}
-}
-
-// applyRule applies the rule between a frame and a value. It tries the most
-// frequent before it asks interact.
-func applyRule[M mode](x *extended, frame, t uint64) Status {
-	// These are the values that dups most often copy word by word.
-	const plainNodes = constructors | 1<<ic32.Mat | 1<<ic32.Inc
-	switch outer := ic32.KindOf(frame); {
-	case outer == ic32.Op && data.Holds(t):
-		return x.operate(frame, t)
-	case ic32.IsDup(frame) && plainNodes.Holds(t):
-		return x.dupNode(frame, t)
-	case frame == holeWord:
-		return x.inc(t)
-	case t == eraWord && ic32.Eliminators.Has(outer):
-		return x.eliminatorEra()
-	case ic32.Tag(t) == uint64(ic32.Inc) && ic32.Eliminators.Has(outer):
-		return x.eliminatorInc(frame, t)
-	case !isCoreRule(frame, t):
-		return x.interact(frame, t)
-	case x.fuel == 0:
-		return Paused
-	}
-	core[M](&x.Reducer)
-	return running
-}
-
-// eliminatorEra passes an erasure through any eliminator E:
-//
-//	E(*, b)
-//	------- E-ERA
-//	*
-func (x *extended) eliminatorEra() Status {
-	if !x.Spend() {
-		return Paused
-	}
-	return x.give(eraWord)
-}
-
-// eliminatorInc passes a priority through any eliminator E:
-//
-//	E(↑a, b)
-//	-------- E-INC
-//	↑E(a, b)
-func (x *extended) eliminatorInc(frame, t uint64) Status {
-	if !x.Spend() {
-		return Paused
-	}
-	mem := heap.MemOf(x.Words)
-	mem.Set(ic32.Val(frame), mem.At(ic32.Val(t)))
-	mem.Set(ic32.Val(t), frame)
-	return x.give(t)
-}
-
-// dropsInc reports whether INC applies to a value at the foot of the spine.
-func (x *extended) dropsInc(t uint64) bool { return x.Prioritize && ic32.Tag(t) == uint64(ic32.Inc) }
-
-// inc counts a priority that has reached a result:
-//
-//	↑a
-//	-- INC
-//	a
-func (x *extended) inc(t uint64) Status {
-	if !x.Spend() {
-		return Paused
-	}
-	x.head = x.Words[ic32.Val(t)]
-	x.Raised++
-	return running
-}
-
-// op2Num gives arithmetic its right operand. The left is in the node.
-//
-//	a + b
-//	----- OP2-NUM
-//	a+b
-func (x *extended) op2Num(frame, t uint64) Status {
-	if !x.Spend() {
-		return Paused
-	}
-	return x.give(number(calculate(ic32.OperatorOf(frame), uint32(x.Words[ic32.Val(frame)+1]), uint32(t))))
-}
-
-// read copies the value of the shared cell that is the head, for this reader:
-//
-//	cell(T{a,b})
-//	------------ READ
-//	T{a,b}
-func (x *extended) read() Status {
-	if !x.Spend() {
-		return Paused
-	}
-	x.head = x.thaw(x.load(ic32.Val(x.head)) ^ subBit)
-	return running
 }
 
 // resumeWithStuck gives a stuck head to the code that waits for it, which takes it

@@ -32,7 +32,7 @@ func (x *extended) interact(frame, t uint64) Status {
 	case inner == ic32.Era:
 		return x.eliminatorEra()
 	case inner == ic32.Inc:
-		return x.eliminatorInc(frame, t)
+		return x.eliminatorInc(t)
 	case inner == ic32.Red && (outer == ic32.Case || isNumeric(frame) || isSecondPhase(frame, ic32.RedApp)):
 		// A strict position has no use for the name of a ~>.
 		return x.rewrite(func() { x.head = x.Words[ic32.Val(t)+1] })

@@ -39,7 +39,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			if in.Op == code.Return {
 				t = spine.At(top + ic32.Loc(in.Subject))
 			}
-			if !isReturn(frame) || !data.Holds(t) || x.Next >= x.Limit {
+			if !isReturn(frame) || !isData(t) || x.Next >= x.Limit {
 				return x.stopAt(atTerm, t, top)
 			}
 			in, top = x.returnTo(frame, top)
@@ -58,8 +58,8 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 		case code.Match, code.Rematch:
 			subject := top + ic32.Loc(in.Subject)
 			t, cases := spine.At(subject), in.Cases
-			if ic32.Tag(t) == uint64(ic32.Cell) {
-				if word := mem.Load(ic32.Val(t), shared); ic32.IsSub(word) && data.Holds(word^subBit) {
+			if is(t, ic32.Cell) {
+				if word := mem.Load(locOf(t), shared); isSub(word) && isData(word^subBit) {
 					t = word ^ subBit
 					spine.Set(subject, t)
 				}
@@ -70,7 +70,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 				if c := code.Find(cases.Numbers, uint32(t)); c != nil {
 					in = c.Target
 				}
-			case constructors.Holds(t):
+			case isEither(t, ic32.Ctr):
 				c := code.Find(cases.Constructors, ic32.Ext(t))
 				if c == nil {
 					// A host may return a constructor whose name is matched, but never written.
@@ -81,12 +81,12 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 				}
 				if c.Shared != 0 && t&sharedBit == 0 {
 					for i := range ic32.Loc(c.Shared) {
-						mem.Set(ic32.Val(t)+i, x.inCell(mem, mem.At(ic32.Val(t)+i)))
+						mem.Set(locOf(t)+i, x.inCell(mem, mem.At(locOf(t)+i)))
 					}
 					spine.Set(subject, t|sharedBit)
 				}
 				for _, field := range c.Fields {
-					spine.Set(top+ic32.Loc(field.To), mem.At(ic32.Val(t)+ic32.Loc(field.From)))
+					spine.Set(top+ic32.Loc(field.To), mem.At(locOf(t)+ic32.Loc(field.From)))
 				}
 				in = c.Target
 			case in.Op == code.Rematch:
@@ -103,14 +103,25 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			if in.Op == code.Arith {
 				right = spine.At(top + ic32.Loc(in.Second))
 			}
-			if !isNumber(left) || !isNumber(right) {
-				// Operands that have become numbers since are as good as numbers.
-				if left, right = peek(mem, left, shared), peek(mem, right, shared); !isNumber(left) || !isNumber(right) {
-					in = in.Otherwise
-					continue
-				}
+			if isNumber(left) && isNumber(right) {
+				spine.Set(top+ic32.Loc(in.Dst), number(calculate(in.Operator, uint32(left), uint32(right))))
+				break
 			}
-			spine.Set(top+ic32.Loc(in.Dst), number(calculate(in.Operator, uint32(left), uint32(right))))
+			// An operand that has become a number since is as good as one. A cell without
+			// a substitution gives a word with subBit set, which ends the search.
+			slot, t := in.Subject, left
+			if isNumber(left) {
+				slot, t = in.Second, right
+			}
+			for isReference(t) {
+				t = mem.Load(locOf(t), shared) ^ subBit
+			}
+			if isNumber(t) {
+				spine.Set(top+ic32.Loc(slot), t)
+			} else {
+				in = in.Otherwise
+			}
+			continue
 
 		case code.Copy:
 			makeMoves(in, spine, top, spine, top)
@@ -156,9 +167,6 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 	}
 }
 
-// data is the values that a Match has cases for.
-const data = constructors | 1<<ic32.Num
-
 // makeMoves copies the slots from top to the words or slots from base.
 func makeMoves(in *code.Instr, into heap.Mem[uint64], base ic32.Loc, spine heap.Mem[uint64], top ic32.Loc) {
 	for _, move := range in.Moves {
@@ -170,61 +178,4 @@ func setConstants(in *code.Instr, into heap.Mem[uint64], base ic32.Loc) {
 	for _, constant := range in.Constants {
 		into.Set(base+ic32.Loc(constant.To), constant.Word)
 	}
-}
-
-// peek follows substitutions, and takes nothing.
-func peek(mem heap.Mem[uint64], t uint64, shared bool) uint64 {
-	for isReference(t) {
-		word := mem.Load(ic32.Val(t), shared)
-		if !ic32.IsSub(word) {
-			break
-		}
-		t = word ^ subBit
-	}
-	return t
-}
-
-// calculate applies an operator that takes two numbers. Dividing by zero gives zero.
-func calculate(operator ic32.Operator, left, right uint32) uint32 {
-	switch operator {
-	case ic32.Add:
-		return left + right
-	case ic32.Sub:
-		return left - right
-	case ic32.Mul:
-		return left * right
-	case ic32.Div:
-		if right != 0 {
-			return left / right
-		}
-	case ic32.Mod:
-		if right != 0 {
-			return left % right
-		}
-	case ic32.BitAnd:
-		return left & right
-	case ic32.BitOr:
-		return left | right
-	case ic32.Xor:
-		return left ^ right
-	case ic32.Shl:
-		return left << (right % 32)
-	case ic32.Shr:
-		return left >> (right % 32)
-	case ic32.Not:
-		return ^right
-	case ic32.Eq:
-		return ic32.Truth(left == right)
-	case ic32.Ne:
-		return ic32.Truth(left != right)
-	case ic32.Lt:
-		return ic32.Truth(left < right)
-	case ic32.Le:
-		return ic32.Truth(left <= right)
-	case ic32.Gt:
-		return ic32.Truth(left > right)
-	case ic32.Ge:
-		return ic32.Truth(left >= right)
-	}
-	return 0
 }

@@ -29,13 +29,13 @@ func copyable(t uint64) bool { return ic32.Copyable.Holds(t) }
 
 // isReference reports whether t's cell may hold a substitution.
 func isReference(t uint64) bool {
-	return t >= 2*sideBit || t>>32 == uint64(ic32.Var) || t>>32 == uint64(ic32.Cell)
+	return t>>62 == 1 || t>>32 == uint64(ic32.Var) || t>>32 == uint64(ic32.Cell)
 }
 
 // isAtomic reports whether a dup of t would give t on both sides.
 func (x *extended) isAtomic(t uint64) bool {
 	kind := t >> 32 & 31
-	return t < sideBit && (ic32.Atomic>>kind&1 != 0 || kind == uint64(ic32.CtrShared) && ic32.Loc(uint32(t)) < x.Static)
+	return t>>61 == 0 && (ic32.Atomic>>kind&1 != 0 || kind == uint64(ic32.CtrShared) && ic32.Loc(uint32(t)) < x.Static)
 }
 
 // resolve follows the substitutions that the collector would, so that a shortcut

@@ -17,22 +17,22 @@ down:
 	for {
 		switch ic32.KindOf(t) {
 		case ic32.Var:
-			word := mem.Load(ic32.Val(t), shared)
-			if !ic32.IsSub(word) {
+			word := mem.Load(locOf(t), shared)
+			if !isSub(word) {
 				return x.stopAt(atOther, t, top)
 			}
 			t = word ^ subBit
 			continue
 
 		case ic32.Dup0, ic32.Dup1, ic32.Cell:
-			switch word := mem.Load(ic32.Val(t), shared); {
-			case !ic32.IsSub(word):
-				if top >= x.StackLimit || !mem.Claim(ic32.Val(t), word, holeWord, shared) {
+			switch word := mem.Load(locOf(t), shared); {
+			case !isSub(word):
+				if top >= x.StackLimit || !mem.Claim(locOf(t), word, holeWord, shared) {
 					return x.stopAt(atOther, t, top)
 				}
 				spine.Set(top, t)
 				t, top = word, top+1
-			case ic32.IsDup(t) || copyable(word^subBit):
+			case isDup(t) || isNumber(word^subBit) || copyable(word^subBit):
 				t = word ^ subBit
 			default:
 				return x.stopAt(atSharedNode, t, top)
@@ -44,15 +44,15 @@ down:
 				return x.stopAt(atOther, t, top)
 			}
 			spine.Set(top, t)
-			t, top = mem.At(ic32.Val(t)), top+1
+			t, top = mem.At(locOf(t)), top+1
 			continue
 
 		case ic32.Call, ic32.Clo, ic32.CloShared:
 			target, arguments := &x.tables.Targets[ic32.Ext(t)], ic32.Loc(0)
-			for arguments+1 < ic32.Loc(len(target.Procs)) && ic32.Head(spine.At(top-1-arguments)) == appHead {
+			for arguments+1 < ic32.Loc(len(target.Procs)) && spine.At(top-1-arguments)>>32 == uint64(ic32.App) {
 				arguments++
 			}
-			if arguments == 0 && ic32.PlainKind(t) != ic32.Call {
+			if arguments == 0 && !is(t, ic32.Call) {
 				break // a closure with nothing to apply to is a value
 			}
 			entry := x.entryOf(&target.Procs[arguments])
@@ -72,14 +72,14 @@ down:
 			for low, high := top, top+arguments; low < high; low++ {
 				high--
 				outer, inner := spine.At(low), spine.At(high)
-				spine.Set(low, mem.At(ic32.Val(inner)+1))
-				spine.Set(high, mem.At(ic32.Val(outer)+1))
+				spine.Set(low, mem.At(locOf(inner)+1))
+				spine.Set(high, mem.At(locOf(outer)+1))
 			}
 			for slot := top + arguments; slot > top; slot-- {
 				spine.Set(slot-1+size, spine.At(slot-1))
 			}
 			for i := range size {
-				spine.Set(top+i, mem.At(ic32.Val(t)+i))
+				spine.Set(top+i, mem.At(locOf(t)+i))
 			}
 			x.Top = top
 			return atInstr, entry
@@ -96,21 +96,21 @@ down:
 				x.Top = base
 				return atInstr, in
 
-			case ic32.Tag(frame) == uint64(ic32.Cell):
+			case is(frame, ic32.Cell):
 				// The cell's other readers get the same node, so its words must be copyable.
-				if unsharedNodes.Holds(t) {
+				if is(t, ic32.Ctr) || is(t, ic32.Clo) {
 					for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {
-						mem.Set(ic32.Val(t)+i, x.inCell(mem, mem.At(ic32.Val(t)+i)))
+						mem.Set(locOf(t)+i, x.inCell(mem, mem.At(locOf(t)+i)))
 					}
 					t |= sharedBit
-				} else if !copyable(t) {
+				} else if !isNumber(t) && !copyable(t) {
 					return x.stopAt(atValue, t, top)
 				}
-				mem.Publish(ic32.Val(frame), t|subBit, shared)
+				mem.Publish(locOf(frame), t|subBit, shared)
 
 			case wantsOtherOperand(frame, t):
-				other := mem.At(ic32.Val(frame) + 1)
-				mem.Set(ic32.Val(frame)+1, t)
+				other := mem.At(locOf(frame) + 1)
+				mem.Set(locOf(frame)+1, t)
 				spine.Set(top-1, frame|swappedBit)
 				t = other
 				continue down
@@ -122,27 +122,6 @@ down:
 		return x.stopAt(atOther, t, top)
 	}
 }
-
-const (
-	unsharedNodes ic32.Kinds = 1<<ic32.Ctr | 1<<ic32.Clo
-	// kindMask leaves of a word its class and its kind.
-	kindMask uint64 = 7<<61 | 31<<32
-)
-
-// wantsOtherOperand reports whether frame is an operator that needs both of its
-// operands, and t is a first one that it can use.
-func wantsOtherOperand(frame, t uint64) bool {
-	const unswappedOp = uint64(ic32.Op) << 32
-	if frame&(kindMask|swappedBit) != unswappedOp {
-		return false
-	}
-	operator := ic32.Operator(frame >> 37)
-	return operator <= ic32.Ge && isNumber(t) || operator == ic32.Equal && constructors.Holds(t)
-}
-
-// isReturn reports whether a frame leads back into compiled code. Its ext is the
-// number of slots that lie under it, and its val indexes the instruction.
-func isReturn(frame uint64) bool { return frame&kindMask == uint64(ic32.Ret)<<32 }
 
 // returnTo reads a return frame, which is the last word below top. It gives the
 // instruction that resumes, and where its slots begin.

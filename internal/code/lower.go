@@ -169,6 +169,9 @@ func (l *lowering) arith(step *ir.Step, next *Instr) *Instr {
 	instr.Subject = peek(step.Operands[0])
 	if right := step.Operands[1]; right.How == ir.Constant && ic32.KindOf(right.Word) == ic32.Num {
 		instr.Op, instr.Word = ArithConst, right.Word
+		if step.Operator == ic32.Sub { // adding is the faster instruction
+			instr.Operator, instr.Word = ic32.Add, ic32.Make[uint64](ic32.Num, ic32.Loc(-uint32(right.Word)))
+		}
 	} else {
 		instr.Second = peek(right)
 	}

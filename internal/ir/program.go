@@ -35,6 +35,7 @@ type Program struct {
 	plan     *sharing.Plan
 	tree     *parse.Tree
 	stepwise bool
+	compares bool // the program writes ===
 	budget   *limit.Budget
 
 	constructors map[constructorKey]uint32
@@ -93,17 +94,27 @@ func New(budget *limit.Budget, plan *sharing.Plan, stepwise bool) *Program {
 	if !plan.Affine {
 		p.notes = limit.Make[uint32](budget, len(p.tree.Nodes))
 	}
-	if stepwise {
-		return p
+	if p.tree.Syntax == parse.HVM4 {
+		p.scanNodes()
 	}
-	for _, node := range p.tree.Nodes {
-		if budget.Tick(); node.Kind == parse.Ctr {
+	if !stepwise {
+		p.Constructors = uint32(len(p.Shapes))
+		p.layOutData(p.measure())
+	}
+	return p
+}
+
+// scanNodes declares the constructors that compiled matches know of, and looks for ===.
+func (p *Program) scanNodes() {
+	for i := range p.tree.Nodes {
+		p.budget.Tick()
+		switch node := &p.tree.Nodes[i]; {
+		case node.Kind == parse.Ctr && !p.stepwise:
 			p.Constructor(p.tree.Names[node.Index], int(node.Count))
+		case node.Kind == parse.Op && ic32.Operator(node.Value) == ic32.Equal:
+			p.compares = true
 		}
 	}
-	p.Constructors = uint32(len(p.Shapes))
-	p.layOutData(p.measure())
-	return p
 }
 
 // SetBudget sets the budget that the program's methods obey.
@@ -156,7 +167,13 @@ func (p *Program) siteShape(id parse.NodeID) uint32 {
 		case parse.Prim:
 			shape = ic32.Shape{Name: p.tree.Names[node.Index], Size: 1}
 		}
-		return p.addShape(shape, Symbol{Term: id})
+		whole := p.addShape(shape, Symbol{Term: id})
+		// The shape after a match's is that of its cases but the first, for === to go on with.
+		for p.compares && len(shape.Patterns) > 1 {
+			shape.Size, shape.Patterns = shape.Size-1, shape.Patterns[1:]
+			p.addShape(shape, Symbol{Term: id})
+		}
+		return whole
 	})
 }
 
