@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/ic/ic/heap"
@@ -73,6 +74,7 @@ type Machine struct {
 	failure         error         // one that going on cannot mend
 	paused, running bool
 	cleanup         runtime.Cleanup
+	ctx             *atomic.Pointer[context.Context] // of the latest Step
 
 	// moves counts the times that the heap may have changed, which ends a Term.
 	moves  uint64
@@ -94,7 +96,10 @@ func (p *Program) NewMachine(options Options) *Machine {
 func (p *Program) newMachine(options Options, config engine.Config) *Machine {
 	config.Goal, config.Arguments, config.MaxBytes = goals[options.Goal], asData(options.Args), options.MaxMemory
 	config.Log, config.Hosts, config.Stepwise, config.Threads = options.Log, p.hosts, options.Stepwise, options.Threads
-	m := &Machine{engine: engine.New(p.compiled, config), options: options, maxSteps: options.MaxSteps}
+	// The engine must not refer to its machine, or the cleanup would never run.
+	ctx := new(atomic.Pointer[context.Context])
+	config.Context = func() context.Context { return *ctx.Load() }
+	m := &Machine{engine: engine.New(p.compiled, config), ctx: ctx, options: options, maxSteps: options.MaxSteps}
 	if m.maxSteps == 0 {
 		m.maxSteps = NoStepLimit
 	}
@@ -186,6 +191,7 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 	}
 	since, work := time.Now(), m.engine.Work()
 	m.paused, m.running = false, true
+	m.ctx.Store(&ctx)
 	defer func() {
 		if m.elapsed, m.running = m.elapsed+time.Since(since), false; m.failure == ErrClosed {
 			m.Close()

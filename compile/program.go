@@ -1,13 +1,15 @@
 // Package compile turns a syntax tree into an immutable program. Package sharing
-// decides how each repeated variable is copied, and package code lays terms out
-// as heap words and instructions.
+// decides how each repeated variable is copied, package ir builds procedures and
+// improves them, and package code turns those into what a reducer executes.
 package compile
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ic/ic/internal/code"
+	"github.com/ic/ic/internal/ir"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
@@ -60,4 +62,11 @@ func (p *Program) code(budget *limit.Budget, stepwise bool) *code.Code {
 		}
 	}
 	return lazy.code.Load()
+}
+
+// DumpIR writes the program's procedures as text. It compiles them afresh, so the
+// text does not depend on what has run.
+func (p *Program) DumpIR(budget *limit.Budget, w io.Writer) (err error) {
+	defer limit.Catch(&err)
+	return ir.New(budget, p.Plan, p.Affine).Dump(w)
 }

@@ -37,6 +37,8 @@ type Heap[W ic32.Word] struct {
 	Top, StackLimit, StackSlack ic32.Loc
 	// MaxBytes bounds all memory together; 0 is half of what the host allows.
 	MaxBytes int64
+	// Beside is memory that is not the heap's, but counts towards MaxBytes.
+	Beside int64
 	// Frugal looks again at a growing term before it takes much memory for it.
 	Frugal bool
 	// Shapes gives the collector the sizes of nodes.
@@ -287,7 +289,7 @@ func (h *Heap[W]) fit(justCollected bool) error {
 		h.MaxBytes = DefaultMaxBytes()
 	}
 	if h.MaxBytes != 0 {
-		allowed := int(min(h.MaxBytes/int64(word), math.MaxInt/8))
+		allowed := int(min(max(h.MaxBytes-h.Beside, 0)/int64(word), math.MaxInt/8))
 		if 2*leastSpace+leastStack > allowed {
 			return ErrFull
 		}

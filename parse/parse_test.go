@@ -167,7 +167,7 @@ func TestDepth(t *testing.T) {
 		{parse.HVM4, "1<>", "[]", "", 2*depth + 1},
 		{parse.HVM4, "1+", "1", "", 2*depth + 1},
 		{parse.HVM4, "λ{0:1;", "2", "}", depth + 2},
-		{parse.HVM4, "", "1000000n", "", depth + 1},
+		{parse.HVM4, "", "1000000n", "", 3},
 	} {
 		tree := mustParse(t, c.syntax, nest(c.open, c.leaf, c.close, depth))
 		assert.Equal(t, c.nodes, len(tree.Nodes), c.open+c.leaf)

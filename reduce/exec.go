@@ -1,6 +1,8 @@
 package reduce
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"github.com/ic/ic/heap"
@@ -120,18 +122,28 @@ func (x *extended) uncall(proc *code.Proc) {
 	}
 }
 
-// compileWanted brings the procedure that is wanted into the tables.
+// compileWanted brings the procedure that is wanted into the tables. Beyond the first
+// few megabytes, its code counts towards the heap's limit.
 func (x *extended) compileWanted() Status {
-	var budget *limit.Budget
-	if x.CodeBudget != nil {
-		budget = x.CodeBudget()
+	const uncounted = 4 << 20
+	ctx := context.Background()
+	if x.Context != nil {
+		ctx = x.Context()
 	}
+	budget := limit.NewLazy(ctx, func() int64 {
+		return max(cmp.Or(x.MaxBytes, heap.DefaultMaxBytes())-x.HeldBytes()-x.Beside, 0) + uncounted
+	})
 	switch err := x.Code.Compile(budget, x.wanted); {
 	case errors.Is(err, limit.ErrMemory):
 		return x.Fail(heap.ErrFull)
 	case err != nil:
 		return Yielded // the caller will find that its context has ended
 	}
+	if budget.Heavy() {
+		budget.Sweep()
+	}
+	x.codeBytes += budget.Held()
+	x.Beside = max(x.codeBytes-uncounted, 0)
 	if x.loadCode(); !x.Shared() {
 		return running
 	}

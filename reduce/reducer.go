@@ -12,13 +12,13 @@
 package reduce
 
 import (
+	"context"
 	"errors"
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
-	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -59,8 +59,8 @@ type Settings struct {
 	Built func(template *code.Template, base ic32.Loc)
 	// Collected, if set, hears where the nodes went after each collection.
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
-	// CodeBudget, if set, gives the budget for compiling a procedure when it is first needed.
-	CodeBudget func() *limit.Budget
+	// Context, if set, gives the context that bounds the compiling of a procedure.
+	Context func() context.Context
 	// Unseen is for work ahead of its turn, which may be dropped. A call of a host function fails.
 	Unseen bool
 	// Stepwise says that the code is stepwise.
@@ -129,6 +129,7 @@ type extended struct {
 	Reducer[uint64]
 	tables     code.Tables
 	wanted     *code.Proc // by walk or run, which stop for it to be compiled
+	codeBytes  int64      // of the procedures that this reducer had to compile
 	nextLabel  uint32
 	freshNames uint32
 	returned   *Data // from a host function, and waiting for room

@@ -121,6 +121,7 @@ func (c *Code) Compile(budget *limit.Budget, proc *Proc) (err error) {
 		entry := c.lower(compiled)
 		c.addTargets() // for the shapes in its templates
 		proc.entry.Store(entry)
+		c.program.Release(compiled)
 	}
 	return nil
 }

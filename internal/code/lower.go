@@ -8,6 +8,13 @@ import (
 	"github.com/ic/ic/internal/limit"
 )
 
+// Rough sizes for the budget, in bytes.
+const (
+	bytesPerInstr = 224
+	bytesPerMove  = 24
+	bytesPerSaved = 4
+)
+
 // lowering turns one procedure into instructions, from its ends backwards.
 type lowering struct {
 	*Code
@@ -45,6 +52,7 @@ func (l *lowering) block(block *ir.Block) (first *Instr) {
 // step returns the first instruction of a step that leads to next.
 func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 	l.budget.Tick()
+	l.budget.Charge(bytesPerInstr + bytesPerMove*len(step.Operands) + bytesPerSaved*len(step.Saved))
 	if step.Op == ir.Match {
 		return l.match(step)
 	}
@@ -132,6 +140,7 @@ func (l *lowering) read(operand ir.Operand) (slot uint32) {
 	default:
 		return l.slot(operand.Var)
 	}
+	l.budget.Charge(bytesPerInstr)
 	l.before = append(l.before, instr)
 	l.words++
 	return slot

@@ -72,7 +72,7 @@ func (b *builder) newVariable() Var {
 
 // params gives the block in hand its parameters.
 func (b *builder) params(count int) []value {
-	b.budget.Charge(bytesPerOperand * count)
+	b.proc.charge(b.budget, bytesPerOperand*count)
 	values := make([]value, count)
 	b.block.Params = make([]Var, count)
 	for i := range values {
@@ -84,7 +84,7 @@ func (b *builder) params(count int) []value {
 
 func (b *builder) emit(step Step) {
 	b.budget.Tick()
-	b.budget.Charge(bytesPerStep)
+	b.proc.charge(b.budget, bytesPerStep)
 	b.block.Steps = append(b.block.Steps, step)
 }
 
@@ -97,7 +97,7 @@ func (b *builder) compute(step Step) value {
 
 // operands builds any of values that is still a term.
 func (b *builder) operands(values ...value) []Operand {
-	b.budget.Charge(bytesPerOperand * len(values))
+	b.proc.charge(b.budget, bytesPerOperand*len(values))
 	operands := make([]Operand, len(values))
 	for i, v := range values {
 		b.budget.Tick()

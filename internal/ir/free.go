@@ -47,7 +47,7 @@ func (p *Program) piece(term parse.NodeID) *piece {
 			}
 		}
 		free := without(used, bound)
-		p.budget.Charge(bytesPerSaved * len(free))
+		p.budget.Charge(bytesPerVar * len(free))
 		p.pieces = limit.Push(p.budget, p.pieces, piece{free: free})
 		p.notes[root] = uint32(len(p.pieces))
 	}

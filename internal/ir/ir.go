@@ -27,7 +27,8 @@ type Proc struct {
 	// Slots is how many words of the stack the variables take, once they have slots.
 	Slots uint32
 
-	key Key
+	key   Key
+	bytes int // charged for its steps
 }
 
 // Var indexes Proc.Vars.

@@ -44,7 +44,7 @@ func (l *liveness) define(v Var) {
 
 func (l *liveness) snapshot() []Var {
 	l.budget.Poll()
-	l.budget.Charge(bytesPerSaved * len(l.live))
+	l.proc.charge(l.budget, bytesPerVar*len(l.live))
 	return append([]Var(nil), l.live...)
 }
 

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/ic/ic/internal/limit"
+
 // pass is one stage in the making of a procedure.
 type pass struct {
 	name string
@@ -32,4 +34,12 @@ func (p *Program) Compile(key Key) *Proc {
 		pass.run(p, proc)
 	}
 	return proc
+}
+
+// Release gives the budget back what a procedure took, once it is no longer needed.
+func (p *Program) Release(proc *Proc) { p.budget.Release(proc.bytes) }
+
+func (proc *Proc) charge(budget *limit.Budget, bytes int) {
+	budget.Charge(bytes)
+	proc.bytes += bytes
 }

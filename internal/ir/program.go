@@ -11,13 +11,13 @@ import (
 // MaxArguments is the most that one call takes at once.
 const MaxArguments = 16
 
-// Rough sizes for the budget, in bytes. Each covers the code that a back end keeps too.
+// Rough sizes for the budget, in bytes.
 const (
 	bytesPerShape   = 256
 	bytesPerProc    = 32
-	bytesPerStep    = 512
-	bytesPerOperand = 96
-	bytesPerSaved   = 8
+	bytesPerStep    = 256
+	bytesPerOperand = 64
+	bytesPerVar     = 4
 )
 
 // Program is what all the procedures of a program refer to: its shapes and its
