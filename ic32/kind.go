@@ -214,7 +214,8 @@ func Children(t uint64, shapes []Shape) Loc {
 // ChildWord says which word of a wide term's node is its nth child as written. The
 // two can differ because an eliminator keeps first the word that it waits for.
 func ChildWord(t uint64, child Loc) Loc {
-	if !Reordered.Holds(t) {
+	// So as to be inlined, this lets some labelled terms through. Their rows have no order.
+	if Reordered>>(t>>32&31)&1 == 0 {
 		return child
 	}
 	return reorderedWord(t, child)

@@ -47,6 +47,9 @@ func (a alphabet) appendName(dst []byte, n uint32) []byte {
 
 // appendLetters spells n in the bijective base 26 whose digit 1 is first.
 func appendLetters(dst []byte, n uint32, first byte) []byte {
+	if n-1 < 26 {
+		return append(dst, first+byte(n-1))
+	}
 	start := len(dst)
 	for ; n > 0; n = (n - 1) / 26 {
 		dst = append(dst, first+byte((n-1)%26))

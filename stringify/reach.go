@@ -27,12 +27,6 @@ const (
 // openEnded kinds are written with nothing after their child.
 const openEnded = lambdas | 1<<ic32.Suc
 
-// appliesOpenEnded reports whether t is an application whose function may end in a λ.
-func (p *Printer) appliesOpenEnded(t uint64) bool {
-	kind := ic32.KindOf(t)
-	return (kind == ic32.App || kind == ic32.Dry) && !p.style.HVM4 && openEnded.Has(ic32.KindOf(p.child(t, 0)))
-}
-
 // trailingBinders yields the notes of the λs in which an application's function ends.
 func (p *Printer) trailingBinders(app uint64) iter.Seq[*note] {
 	return func(yield func(*note) bool) {

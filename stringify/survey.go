@@ -47,59 +47,74 @@ func (p *Printer) noteOf(variable uint64) *note {
 func (p *Printer) survey() {
 	p.surveyed, p.anyReached = true, false
 	p.nodes.Reset()
-	p.surveyTerm(p.root)
-	for i := 0; i < len(p.floating); i++ {
-		p.surveyTerm(p.view.At(ic32.Val(p.floating[i])))
-	}
-}
-
-func (p *Printer) surveyTerm(root uint64) {
-	stack := append(p.unsurveyed[:0], place{word: root})
+	stack := append(p.unsurveyed[:0], place{word: p.root})
 	watched := 0 // the applications on the stack whose arguments are watched
-	for len(stack) > 0 {
-		p.Budget.Tick()
-		next := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
+	for floater := 0; len(stack) > 0 || floater < len(p.floating); {
+		var next place
+		if top := len(stack) - 1; top >= 0 {
+			next, stack = stack[top], stack[:top]
+		} else {
+			next.word = p.view.At(ic32.Val(p.floating[floater]))
+			floater++
+		}
 		if next.stage != atTerm {
 			if p.surveyArgument(next.word, next.stage == beforeArgument); next.stage == afterArgument {
 				watched--
 			}
 			continue
 		}
-		t := p.resolve(next.word)
-		kind := ic32.KindOf(t)
-		if watched > 0 && (kind == ic32.Var || kind == ic32.Atom) {
-			p.surveyUse(t)
-		}
-		if ic32.Floating.Has(kind) {
-			if p.firstVisit(t) {
-				p.floating = limit.Push(p.Budget, p.floating, t)
+		// Follow first children down, and leave the others on the stack.
+		for word, t, depth := next.word, p.resolve(next.word), next.depth; ; {
+			p.Budget.Tick()
+			kind, arity := ic32.KindOf(t), p.arity(t)
+			if arity == 0 {
+				p.surveyLeaf(t, watched > 0)
+				break
 			}
-			continue
-		}
-		// Whatever is shared lies behind a word that resolves to another.
-		arity := p.arity(t)
-		if arity == 0 || t != next.word && !p.firstVisit(t) {
-			continue
-		}
-		if lambdas.Has(kind) {
-			next.depth++
-			p.declare(p.variableOf(t), next.depth)
-		}
-		if p.appliesOpenEnded(t) {
-			watched++
-			stack = append(limit.Room(p.Budget, stack, 4),
-				place{word: t, stage: afterArgument}, place{word: p.word(t, 1), depth: next.depth},
-				place{word: t, stage: beforeArgument}, place{word: p.word(t, 0), depth: next.depth})
-			continue
-		}
-		for i := arity; i > 0; i-- {
-			if word := p.word(t, i-1); watched > 0 || !leaves.Has(ic32.KindOf(word)) {
-				stack = limit.Push(p.Budget, stack, place{word: word, depth: next.depth})
+			// Whatever is shared lies behind a word that resolves to another.
+			if t != word && !p.firstVisit(t) {
+				break
+			}
+			if lambdas.Has(kind) {
+				depth++
+				p.declare(p.variableOf(t), depth)
+			}
+			if len(stack)+int(arity)+1 > cap(stack) {
+				stack = limit.Room(p.Budget, stack, int(arity)+1)
+			}
+			word = p.word(t, 0)
+			inner := word
+			if indirect.Has(ic32.KindOf(word)) {
+				inner = p.resolve(word)
+			}
+			if applications.Has(kind) && openEnded.Has(ic32.KindOf(inner)) && !p.style.HVM4 {
+				watched++
+				stack = append(stack, place{word: t, stage: afterArgument},
+					place{word: p.word(t, 1), depth: depth}, place{word: t, stage: beforeArgument})
+			} else {
+				for i := arity - 1; i > 0; i-- {
+					if later := p.word(t, i); watched > 0 || !leaves.Has(ic32.KindOf(later)) {
+						stack = append(stack, place{word: later, depth: depth})
+					}
+				}
+			}
+			if t = inner; watched == 0 && leaves.Has(ic32.KindOf(t)) {
+				break
 			}
 		}
 	}
 	p.unsurveyed = stack
+}
+
+func (p *Printer) surveyLeaf(t uint64, watched bool) {
+	switch kind := ic32.KindOf(t); {
+	case ic32.Floating.Has(kind):
+		if p.firstVisit(t) {
+			p.floating = limit.Push(p.Budget, p.floating, t)
+		}
+	case watched && ic32.Variables.Has(kind):
+		p.surveyUse(t)
+	}
 }
 
 func (p *Printer) firstVisit(t uint64) bool {

@@ -3,8 +3,9 @@ package stringify
 import "github.com/ic/ic/ic32"
 
 const (
-	lambdas   ic32.Kinds = 1<<ic32.Lam | 1<<ic32.Bound
-	plainData ic32.Kinds = 1<<ic32.Num | 1<<ic32.Ctr
+	lambdas      ic32.Kinds = 1<<ic32.Lam | 1<<ic32.Bound
+	applications ic32.Kinds = 1<<ic32.App | 1<<ic32.Dry
+	plainData    ic32.Kinds = 1<<ic32.Num | 1<<ic32.Ctr
 )
 
 var (
@@ -51,7 +52,13 @@ func (p *Printer) fieldOf(t uint64, i ic32.Loc) uint64 {
 	return p.resolve(word)
 }
 
-func (p *Printer) child(t uint64, i uint32) uint64 { return p.resolve(p.word(t, i)) }
+func (p *Printer) child(t uint64, i uint32) uint64 {
+	word := p.view.At(ic32.Val(t) + ic32.ChildWord(t, ic32.Loc(i)))
+	if !indirect.Has(ic32.KindOf(word)) {
+		return word
+	}
+	return p.resolve(word)
+}
 
 func (p *Printer) shape(t uint64) *ic32.Shape { return &p.view.Shapes[ic32.Ext(t)] }
 
