@@ -1,6 +1,6 @@
-//go:build !wasm
-
-package page_test
+// Package browser tests the trace page in Chromium. It is a module of its own, so
+// that those who embed ic do not inherit the browser's driver.
+package browser
 
 import (
 	"context"
