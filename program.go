@@ -83,10 +83,7 @@ func (c Compiler) Compile(sources ...Source) (*Program, error) {
 
 // CompileContext is Compile, and gives up with a [*Stop] when ctx ends.
 func (c Compiler) CompileContext(ctx context.Context, sources ...Source) (*Program, error) {
-	p := &Program{hosts: map[string]reduce.Host{}, maxMemory: c.MaxMemory}
-	for name, function := range c.Funcs {
-		p.hosts[name] = function.host
-	}
+	p := c.newProgram()
 	err := p.extend(ctx, func(budget *limit.Budget) error {
 		tree, err := c.parse(budget, sources, false)
 		if err == nil {
@@ -98,6 +95,14 @@ func (c Compiler) CompileContext(ctx context.Context, sources ...Source) (*Progr
 		return nil, err
 	}
 	return p, nil
+}
+
+func (c Compiler) newProgram() *Program {
+	p := &Program{hosts: map[string]reduce.Host{}, maxMemory: c.MaxMemory}
+	for name, function := range c.Funcs {
+		p.hosts[name] = function.host
+	}
+	return p
 }
 
 // Prepare lays the program out as a machine with these options needs it, within
@@ -150,21 +155,28 @@ func (c Compiler) CheckContext(ctx context.Context, sources ...Source) (hasTerm 
 }
 
 func (c Compiler) parse(budget *limit.Budget, sources []Source, noMain bool) (*parse.Tree, error) {
-	options := parse.Options{Budget: budget, Open: c.Open, FS: c.FS, NoMain: noMain, Hosts: map[string]int{}}
+	texts, last := make([]parse.Source, len(sources)), ""
+	for i, source := range sources {
+		budget.Charge(len(source.Text))
+		texts[i], last = parse.Source(source), source.Name
+	}
+	options := c.parseOptions(budget, last)
+	options.NoMain = noMain
+	return parse.Parse(options, texts...)
+}
+
+// parseOptions are those for a program whose last source has the given name.
+func (c Compiler) parseOptions(budget *limit.Budget, name string) parse.Options {
+	options := parse.Options{Budget: budget, Open: c.Open, FS: c.FS, Hosts: map[string]int{}}
 	if c.Syntax == HVM4 {
 		options.Syntax = parse.HVM4
-	} else if c.Syntax == ByName && len(sources) > 0 {
-		options.Syntax = parse.SyntaxOf(sources[len(sources)-1].Name)
+	} else if c.Syntax == ByName {
+		options.Syntax = parse.SyntaxOf(name)
 	}
 	for name, function := range c.Funcs {
 		options.Hosts[name] = function.Arity
 	}
-	texts := make([]parse.Source, len(sources))
-	for i, source := range sources {
-		budget.Charge(len(source.Text))
-		texts[i] = parse.Source(source)
-	}
-	return parse.Parse(options, texts...)
+	return options
 }
 
 // Syntax is the program's language, in which its results print.

@@ -9,6 +9,7 @@ import (
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 	"github.com/ic/ic/trace"
@@ -146,9 +147,18 @@ func (t Term) Child(i int) Term {
 	if i < 0 || i >= t.Len() {
 		return Term{}
 	}
-	for t.word = t.view().Child(t.word, ic32.ChildWord(t.word, ic32.Loc(i))); ic32.KindOf(t.word) == ic32.Cell; {
-		t.word = t.view().Child(t.word, 0)
+	hidden := ic32.Kinds(1 << ic32.Cell)
+	if t.machine.engine.Program.Tree.Syntax == parse.IC {
+		hidden |= 1 << ic32.Op // a guard's n + 0
 	}
+	for t = t.child(i); hidden.Has(ic32.KindOf(t.word)); {
+		t = t.child(0)
+	}
+	return t
+}
+
+func (t Term) child(i int) Term {
+	t.word = t.view().Child(t.word, ic32.ChildWord(t.word, ic32.Loc(i)))
 	return t
 }
 

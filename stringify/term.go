@@ -10,19 +10,21 @@ const (
 
 var (
 	// indirect kinds may stand for another term.
-	indirect = ic32.Floating | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared
+	indirect = ic32.Floating | 1<<ic32.Var | 1<<ic32.Tmp | 1<<ic32.Done | 1<<ic32.CtrShared | 1<<ic32.CloShared | 1<<ic32.Op
 	// leaves have nothing inside them, and stand for nothing else.
 	leaves = ic32.Atomic &^ indirect
 )
 
-// resolve is the term to print for a word.
+// resolve is the term to print for a word. The only operators of .ic are those
+// that the compiler adds to guard a recursion, where n + 0 stands for n.
 func (p *Printer) resolve(t uint64) uint64 {
 	for indirect.Has(ic32.KindOf(t)) {
 		t = p.view.Resolve(t)
-		if p.NameCells || ic32.KindOf(t) != ic32.Cell {
+		kind := ic32.KindOf(t)
+		if p.NameCells || kind != ic32.Cell && (kind != ic32.Op || p.style.HVM4) {
 			break
 		}
-		t = p.view.At(ic32.Val(t))
+		t = p.word(t, 0)
 	}
 	return t
 }
