@@ -25,7 +25,7 @@ func (s *Stepper) Stack() iter.Seq[Frame] {
 			s.taken = nil
 			var frame Frame
 			s.machine.beside(context.Background(), func() error {
-				if part := s.recorder.Frame(s.machine.engine, level, outlineNodes); part != nil {
+				if part := s.recorder.Frame(s.machine.engine.Engine, level, outlineNodes); part != nil {
 					frame = Frame{ic32.KindOf(part.Root).String(), string(part.Append(nil, "", ""))}
 				}
 				return nil

@@ -33,7 +33,7 @@ func (m *Machine) SetMaxSteps(steps uint64) { m.maxSteps = steps }
 // SetMaxMemory changes [Options.MaxMemory].
 func (m *Machine) SetMaxMemory(bytes int64) {
 	m.paused, m.options.MaxMemory = false, bytes
-	m.engine.SetMemoryLimit(bytes)
+	m.engine.SetMaxBytes(bytes)
 }
 
 // within runs work, and returns its error or why its budget ended.

@@ -10,6 +10,7 @@ import (
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/internal/parallel"
 	"github.com/ic/ic/stringify"
 )
 
@@ -66,7 +67,7 @@ type Stats struct {
 
 // Machine is one run of a program. It is not safe for concurrent use.
 type Machine struct {
-	engine          *engine.Engine
+	engine          *parallel.Run
 	options         Options
 	maxSteps        uint64
 	elapsed         time.Duration
@@ -95,15 +96,16 @@ func (p *Program) NewMachine(options Options) *Machine {
 
 func (p *Program) newMachine(options Options, config engine.Config) *Machine {
 	config.Goal, config.Arguments, config.MaxBytes = goals[options.Goal], asData(options.Args), options.MaxMemory
-	config.Log, config.Hosts, config.Stepwise, config.Threads = options.Log, p.hosts, options.Stepwise, options.Threads
+	config.Log, config.Hosts, config.Stepwise = options.Log, p.hosts, options.Stepwise
 	// The engine must not refer to its machine, or the cleanup would never run.
 	ctx := new(atomic.Pointer[context.Context])
 	config.Context = func() context.Context { return *ctx.Load() }
-	m := &Machine{engine: engine.New(p.compiled, config), ctx: ctx, options: options, maxSteps: options.MaxSteps}
+	run := parallel.New(p.compiled, config, parallel.Config{Workers: options.Threads, Turn: parallel.DefaultTurn})
+	m := &Machine{engine: run, ctx: ctx, options: options, maxSteps: options.MaxSteps}
 	if m.maxSteps == 0 {
 		m.maxSteps = NoStepLimit
 	}
-	m.cleanup = runtime.AddCleanup(m, func(e *engine.Engine) { e.Close() }, m.engine)
+	m.cleanup = runtime.AddCleanup(m, (*parallel.Run).Close, m.engine)
 	return m
 }
 
@@ -198,7 +200,6 @@ func (m *Machine) Step(ctx context.Context, count uint64) (State, error) {
 		}
 	}()
 	target := work + min(count, NoStepLimit-work)
-	m.engine.MaxWork = min(target, m.maxSteps)
 	for {
 		if err := ctx.Err(); err != nil {
 			return Paused, m.stop(err)

@@ -30,7 +30,7 @@ func (m *Machine) takeResult(ctx context.Context) (State, error) {
 	m.view, word = m.engine.Result()
 	if m.found = m.options.Goal == WeakHead && m.engine.Program.Sharing.Strategy == Closures; m.found {
 		err := m.beside(ctx, func() error {
-			m.view, word = trace.Whole(m.budget, m.engine)
+			m.view, word = trace.Whole(m.budget, m.engine.Engine)
 			return nil
 		})
 		if err != nil {

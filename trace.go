@@ -226,7 +226,7 @@ func (s *Stepper) look(ctx context.Context, see func(*trace.Snapshot)) error {
 	}
 	return s.machine.beside(ctx, func() error {
 		if s.taken == nil {
-			s.taken, s.text = s.recorder.Take(s.machine.engine, s.redex, s.maxNodes), s.text[:0]
+			s.taken, s.text = s.recorder.Take(s.machine.engine.Engine, s.redex, s.maxNodes), s.text[:0]
 		}
 		see(s.taken)
 		return nil

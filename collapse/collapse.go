@@ -10,6 +10,7 @@ package collapse
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/reduce"
@@ -31,19 +32,8 @@ const (
 
 // Collapser enumerates the results of a term.
 type Collapser struct {
-	// Borrowed gives the outcome of the next branch of a loan, if it is ready.
-	Borrowed func(loan uint32) (outcome Outcome, ready bool)
-	// Report, if set, takes the outcome of every branch in place of Next's caller.
-	Report func(Outcome)
-	// Yield makes Next return once the branch in hand is finished.
-	Yield bool
-
-	// begun counts the branches since Lend was last called, when the effort was lookedAt.
-	begun, lookedAt uint64
-
-	reported uint64 // the work up to the last Report
-	r        *reduce.Reducer[uint64]
-	filled   uint64 // a bit for each key whose queue is not empty
+	r      *reduce.Reducer[uint64]
+	filled uint64 // a bit for each key whose queue is not empty
 
 	// The branch in hand is the foot of the reducer's path.
 	key, entryKey int
@@ -67,13 +57,15 @@ const (
 	normalizing
 	descending
 	ascending
-	borrowed
 )
 
 // New starts to collapse the program in a reducer. Unless it is to keep the
 // tree, the reducer lets go of each result after it has been seen.
 func New(r *reduce.Reducer[uint64], keepTree bool) *Collapser {
-	c := newEmpty(r)
+	r.Freeze, r.CopyStuck, r.Prioritize, r.StopAtBranch = true, true, true, false
+	r.Aim(era, 0)
+	r.Held = slices.Repeat([]uint64{era}, rootCount)
+	c := &Collapser{r: r}
 	c.push(0, r.Root, 0, false)
 	if !keepTree {
 		r.Root = era
@@ -81,41 +73,25 @@ func New(r *reduce.Reducer[uint64], keepTree bool) *Collapser {
 	return c
 }
 
-func newEmpty(r *reduce.Reducer[uint64]) *Collapser {
-	r.Freeze, r.CopyStuck, r.Prioritize, r.StopAtBranch = true, true, true, false
-	r.Aim(era, 0)
-	r.Held = make([]uint64, rootCount)
-	for i := range r.Held {
-		r.Held[i] = era
-	}
-	return &Collapser{r: r}
-}
-
-// Next works towards the next result. When the status is Finished, found says
-// whether there was one; the term is then valid until the reducer next runs.
-func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
+// Next works towards the next result. If the status is Found it returns that, and
+// the term is valid until the reducer next runs. If it is Finished there are no more.
+func (c *Collapser) Next() (result uint64, status reduce.Status) {
 	r := c.r
 	for {
 		if r.Low() && c.phase == idle {
-			return 0, false, r.MakeRoom()
+			return 0, reduce.NeedsRoom
 		}
 		if c.phase == idle && !c.nextBranch() {
-			return 0, false, reduce.Finished
+			return 0, reduce.Finished
 		}
 		if status := c.walk(); status != reduce.Finished {
-			return 0, false, status
-		}
-		if r.Shared() {
-			return 0, false, reduce.Stalled // guests stay within one branch
+			return 0, status
 		}
 		t := *r.Focus()
 		c.key, r.Raised = c.key-int(min(r.Raised, uint64(c.key))), 0
 		parent, child := r.Parent()
 		r.Ascend()
 		c.phase = idle
-		if c.Report != nil && !c.report(t) {
-			return 0, false, reduce.Failed
-		}
 		switch kind := ic32.KindOf(t); {
 		case kind == ic32.Era:
 		case kind == ic32.Sup:
@@ -123,11 +99,8 @@ func (c *Collapser) Next() (result uint64, found bool, status reduce.Status) {
 		case c.waiting || c.holding:
 			c.holding = true
 			c.push(held, parent, child, false)
-		case c.Report == nil:
-			return t, true, reduce.Finished
-		}
-		if c.Yield {
-			return 0, false, reduce.Yielded
+		default:
+			return t, reduce.Found
 		}
 	}
 }
@@ -156,15 +129,13 @@ func (c *Collapser) nextBranch() bool {
 		c.entryKey = bits.TrailingZeros64(c.filled)
 		r.Held[inHand], child, c.siblings = c.pop(c.entryKey)
 	}
-	c.key, c.waiting, c.begun = c.entryKey, false, c.begun+1
+	c.key, c.waiting = c.entryKey, false
 	if c.patience == normalize {
 		r.Aim(r.Held[inHand], child)
 		c.phase, r.Freeze, c.child = normalizing, false, child
 	} else {
 		r.Descend(r.Held[inHand], child)
-		if c.phase = descending; isLoan(*r.Focus()) {
-			c.phase = borrowed
-		}
+		c.phase = descending
 	}
 	return true
 }

@@ -1,6 +1,11 @@
 package collapse
 
-import "github.com/ic/ic/ic32"
+import (
+	"iter"
+
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/reduce"
+)
 
 // The reducer holds the first and the last link of each queue: one for each key,
 // and one of held branches. Then comes the parent of the branch in hand.
@@ -30,12 +35,35 @@ func (c *Collapser) push(queue int, parent uint64, child ic32.Loc, siblings bool
 
 func (c *Collapser) pop(queue int) (parent uint64, child ic32.Loc, siblings bool) {
 	first, last := &c.r.Held[2*queue], &c.r.Held[2*queue+1]
-	link := c.r.Words[ic32.Val(*first):]
-	if *first = link[2]; *first == era {
+	link := *first
+	if *first = c.r.Words[ic32.Val(link)+2]; *first == era {
 		*last = era
 		c.filled &^= 1 << queue
 	}
-	return link[0], ic32.Val(link[1]) / 2, link[1]%2 == 1
+	return c.entry(link)
+}
+
+func (c *Collapser) entry(link uint64) (parent uint64, child ic32.Loc, siblings bool) {
+	words := c.r.Words[ic32.Val(link):]
+	return words[0], ic32.Val(words[1]) / 2, words[1]%2 == 1
+}
+
+// Pending yields the slots of the branches that are queued, in their order.
+func (c *Collapser) Pending() iter.Seq[ic32.Loc] {
+	return func(yield func(ic32.Loc) bool) {
+		r := c.r
+		if c.siblings && !yield(reduce.Slot(r.Held[inHand], 1)) {
+			return
+		}
+		for key := range keys {
+			for link := r.Held[2*key]; link != era; link = r.Words[ic32.Val(link)+2] {
+				parent, child, siblings := c.entry(link)
+				if !yield(reduce.Slot(parent, child)) || siblings && !yield(reduce.Slot(parent, child+1)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // release makes the held branches the first queue, which is empty.

@@ -10,9 +10,6 @@ import (
 func (c *Collapser) walk() reduce.Status {
 	r := c.r
 	c.redex = reduce.Redex{}
-	if c.phase == borrowed {
-		return c.takeOutcome()
-	}
 	if c.phase == normalizing {
 		if status := r.Normalize(); status != reduce.Finished {
 			return status
@@ -40,7 +37,7 @@ func (c *Collapser) walk() reduce.Status {
 			continue
 		}
 		if r.Low() {
-			return r.MakeRoom()
+			return reduce.NeedsRoom
 		}
 		if !c.leave() {
 			return reduce.Paused

@@ -1,9 +1,6 @@
 package heap
 
-import (
-	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/grow"
-)
+import "github.com/ic/ic/ic32"
 
 // Collector copies the terms that its roots reach from one space to another,
 // which may be wider. It drops each substituted variable in favour of its value.
@@ -19,24 +16,38 @@ type Collector[From, To ic32.Word] struct {
 	shapes []ic32.Shape
 	static ic32.Loc
 	next   ic32.Loc
-	// variables are the new words that still point at a lambda in the old space.
-	variables []uint32
-	touched   From
-	// orphans counts the variables whose lambda was not reached.
-	orphans int
-	// A collector with a limit gives up past it, and keeps a journal of the nodes
-	// that it copies, so that the old space can be restored.
-	limit   ic32.Loc
-	journal []Original
-	root    [1]To
+	// Only the new words below variablesEnd may be variables that still point into
+	// the old space.
+	variablesEnd ic32.Loc
+	touched      From
+	root         [1]To
+
+	pause     func() bool
+	progress  ic32.Loc // words since the last pause
+	abandoned bool
 }
 
-func newCollector[From, To ic32.Word](from []From, to []To, shapes []ic32.Shape, static ic32.Loc) *Collector[From, To] {
-	return &Collector[From, To]{from: MemOf(from), to: MemOf(to), shapes: shapes, static: static, next: static}
+func newCollector[From, To ic32.Word](h *Heap[From], to []To) *Collector[From, To] {
+	return &Collector[From, To]{
+		from: MemOf(h.space.words), to: MemOf(to), shapes: h.Shapes, static: h.Static, next: h.Static, pause: h.pause,
+	}
 }
 
-// batch is how many words are scanned at a time.
-const batch = 64
+const (
+	// batch is how many words are scanned at a time.
+	batch = 64
+	// wordsPerPause take a few milliseconds to collect.
+	wordsPerPause = 1 << 18
+)
+
+// Proceed counts so many words of work, and reports whether the collection is to
+// go on. Now and then it calls the heap's pause function.
+func (c *Collector[From, To]) Proceed(words ic32.Loc) bool {
+	if c.progress += words; c.progress >= wordsPerPause && c.pause != nil && !c.abandoned {
+		c.progress, c.abandoned = 0, !c.pause()
+	}
+	return !c.abandoned
+}
 
 // Keep copies a root and all that it reaches, and returns its new word.
 func (c *Collector[From, To]) Keep(root From) To {
@@ -46,43 +57,42 @@ func (c *Collector[From, To]) Keep(root From) To {
 
 // KeepAll is Keep for each of roots, into kept.
 func (c *Collector[From, To]) KeepAll(kept []To, roots []From) {
-	for first := 0; first < len(roots) && !c.overLimit(); first += batch {
+	for first := 0; first < len(roots) && c.Proceed(batch); first += batch {
 		last, scanned := min(first+batch, len(roots)), c.next
 		for i := first; i < last; i++ {
 			kept[i] = ic32.Convert[To](roots[i])
 		}
 		c.scan(MemOf(kept), ic32.Loc(first), ic32.Loc(last), true)
-		for scanned < c.next && !c.overLimit() {
+		for scanned < c.next {
 			end := min(scanned+batch, c.next)
-			c.scan(c.to, scanned, end, false)
+			if c.scan(c.to, scanned, end, false); !c.Proceed(end - scanned) {
+				return
+			}
 			scanned = end
 		}
 	}
 }
 
-func (c *Collector[From, To]) overLimit() bool { return c.limit != 0 && c.next > c.limit }
-
-// Finish must follow the last root.
+// Finish must follow the last root. It points each variable at its lambda's new
+// cell, or at an empty one if nothing reached the lambda.
 func (c *Collector[From, To]) Finish() {
-	for _, at := range c.variables {
-		variable := c.to.At(ic32.Loc(at))
-		loc, moved := c.Moved(ic32.Val(variable))
-		if !moved {
-			loc = c.next
-			c.to.Set(loc, ic32.Make[To](ic32.Era, 0))
-			c.note(variable)
-			c.orphans++
-			c.from.Set(ic32.Val(variable), ic32.SubBit[From]()|ic32.Make[From](ic32.Era, loc))
-			c.next++
+	for start := c.static; start < c.variablesEnd && c.Proceed(wordsPerPause/4); start += wordsPerPause {
+		for at, to, end := start, c.to, min(start+wordsPerPause, c.variablesEnd); at < end; at++ {
+			if variable := to.At(at); ic32.Tag(variable&^ic32.SubBit[To]()) == To(ic32.Var) {
+				to.Set(at, ic32.Head(variable)|To(c.cellOf(ic32.Val(variable))))
+			}
 		}
-		c.to.Set(ic32.Loc(at), ic32.Head(variable)|To(loc))
 	}
 }
 
-func (c *Collector[From, To]) note(t To) {
-	if c.limit != 0 {
-		c.journal = grow.Push(c.journal, Original{ic32.Convert[uint64](t), ic32.Convert[uint64](c.from.At(ic32.Val(t)))})
+func (c *Collector[From, To]) cellOf(lambda ic32.Loc) ic32.Loc {
+	if loc, moved := c.Moved(lambda); moved {
+		return loc
 	}
+	c.to.Set(c.next, ic32.Make[To](ic32.Era, 0))
+	c.from.Set(lambda, ic32.SubBit[From]()|ic32.Make[From](ic32.Era, c.next))
+	c.next++
+	return c.next - 1
 }
 
 // Moved says where the node at loc went, if it has been copied.
@@ -121,26 +131,24 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 		}
 		first := from.At(loc)
 		if ic32.IsSub(first) {
-			if first-forward-1 < ic32.MaxVal[From]() {
-				words.Set(at, ic32.Head(t)|To(ic32.Val(first))|sub)
-				continue
-			}
 			value := ic32.Convert[To](first &^ ic32.SubBit[From]())
-			if kind != ic32.Atom && (kind != ic32.Cell || ic32.Copyable.Has(ic32.KindOf(value))) {
+			if first-forward-1 < ic32.MaxVal[From]() {
+				if kind != ic32.Var || areRoots {
+					words.Set(at, ic32.Head(t)|To(ic32.Val(first))|sub)
+					continue
+				}
+			} else if kind != ic32.Atom && (kind != ic32.Cell || ic32.Copyable.Has(ic32.KindOf(value))) {
 				t = value
 				goto follow
 			}
 		}
 		if kind == ic32.Var && !areRoots {
 			words.Set(at, t|sub)
-			c.variables = append(c.variables, uint32(at))
+			c.variablesEnd = at + 1
 			continue
 		}
 		words.Set(at, ic32.Head(t)|To(next)|sub)
 		to.Set(next, ic32.Convert[To](first))
-		if c.limit != 0 {
-			c.note(t)
-		}
 		from.Set(loc, forward|From(next))
 		for i := ic32.Loc(1); i < size; i++ {
 			to.Set(next+i, ic32.Convert[To](from.At(loc+i)))

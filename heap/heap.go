@@ -4,18 +4,12 @@
 // Nothing is checked on allocation. Instead both have slack past their limits,
 // enough for any one step, and the reducer calls [Heap.Refill] between steps
 // once it has passed a limit. Refill may collect, and may move both.
-//
-// A heap has one owner, who may open its space to guests for a while.
 package heap
 
 import (
 	"errors"
-	"math"
-
-	"github.com/klauspost/cpuid/v2"
 
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/host"
 )
 
 var (
@@ -23,6 +17,8 @@ var (
 	ErrFull = errors.New("out of memory")
 	// ErrNarrow says that the live terms need more locations than IC32 has.
 	ErrNarrow = errors.New("too many live words for IC32")
+	// ErrAbandoned says that the pause function ended a collection. The terms are lost.
+	ErrAbandoned = errors.New("the collection was abandoned")
 )
 
 // Heap holds the words of one reducer. It is ready after Clear, but has no room yet.
@@ -39,16 +35,13 @@ type Heap[W ic32.Word] struct {
 	MaxBytes int64
 	// Beside is memory that is not the heap's, but counts towards MaxBytes.
 	Beside int64
-	// Frugal looks again at a growing term before it takes much memory for it.
-	Frugal bool
 	// Shapes gives the collector the sizes of nodes.
 	Shapes []ic32.Shape
 
 	space, spare, stack region[W]
-	commons             *commons   // nil unless the space is shared
-	journal             []Original // Pack's, kept to be used again
-	collectAt           int        // the value of Next that calls for a collection
-	survivors           ic32.Loc   // of the last one
+	pause               func() bool
+	collectAt           int      // the value of Next that calls for a collection
+	survivors           ic32.Loc // of the last one
 	collected           bool
 	faults              prefaulter
 	peakWords           ic32.Loc
@@ -65,6 +58,10 @@ func (h *Heap[W]) SetMaxBytes(bytes int64) {
 		h.Limit = 0
 	}
 }
+
+// SetPause sets a function to call every few milliseconds of a collection, which
+// goes on only if that reports true.
+func (h *Heap[W]) SetPause(pause func() bool) { h.pause = pause }
 
 // Low reports whether it is time to call Refill.
 func (h *Heap[W]) Low() bool { return h.Next >= h.Limit || h.Top >= h.StackLimit }
@@ -118,7 +115,7 @@ func (h *Heap[W]) notePeak(copied ic32.Loc) {
 // Clear frees every node and empties the stack, but keeps the memory.
 func (h *Heap[W]) Clear() {
 	h.Static, h.Next, h.Top, h.Limit, h.collectAt = 1, 1, 0, 0, 0
-	h.peakWords, h.peakBytes, h.collected, h.Frugal = 0, 0, false, false
+	h.peakWords, h.peakBytes, h.collected = 0, 0, false
 }
 
 // Close returns the memory to the system.
@@ -132,9 +129,6 @@ func (h *Heap[W]) Close() {
 
 // Refill makes room below both limits. After an error the terms are intact.
 func (h *Heap[W]) Refill(roots Roots[W, W]) error {
-	if h.Shared() {
-		return h.refillShared()
-	}
 	h.notePeak(0)
 	if h.collectAt == 0 {
 		h.survivors = h.Next + h.Slack
@@ -155,44 +149,24 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 	if len(h.space.words) == 0 {
 		return nil
 	}
-	collector := h.collector()
-	if collector == nil {
+	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {
 		return ErrFull
 	}
+	collector := newCollector(h, h.spare.words)
 	roots(collector)
 	h.notePeak(collector.next)
-	copy(h.space.words[h.Static:], h.spare.words[h.Static:collector.next])
+	for at := h.Static; at < collector.next && collector.Proceed(wordsPerPause/4); at += wordsPerPause {
+		copy(h.space.words[at:], h.spare.words[at:min(at+wordsPerPause, collector.next)])
+	}
+	if collector.abandoned {
+		return ErrAbandoned
+	}
 	h.planCollection(collector.next, h.Next)
 	// Until the next collection, a large copy would only be in the way.
 	if h.Next = collector.next; int(h.Next)*WordBytes[W]() > 16*hugePage {
 		h.spare.release()
 	}
 	return nil
-}
-
-// Shed gives back the memory that the live terms do not need, if the heap is large
-// and most of it is new. After an error the terms are intact.
-func (h *Heap[W]) Shed(roots Roots[W, W]) error {
-	if int(h.Next)*WordBytes[W]() < hugePage || h.Next < 4*h.survivors {
-		return nil
-	}
-	if err := h.Collect(roots); err != nil {
-		return err
-	}
-	h.faults.reset()
-	h.spare.release()
-	h.space.resize(int(h.Next), int(h.Next))
-	h.stack.resize(int(h.Top), int(h.Top))
-	h.Words, h.Stack, h.Limit, h.StackLimit = h.space.words, h.stack.words, 0, 0
-	return nil
-}
-
-// collector is nil if the system refuses the spare space.
-func (h *Heap[W]) collector() *Collector[W, W] {
-	if len(h.spare.words) < int(h.Next) && !h.spare.resize(len(h.space.words), 0) {
-		return nil
-	}
-	return newCollector(h.space.words, h.spare.words, h.Shapes, h.Static)
 }
 
 // Bytes is the most memory that the heap may touch before it is next refilled.
@@ -222,115 +196,17 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 		return ErrFull
 	}
 	wide.Words, wide.Stack = wide.space.words, wide.stack.words
-	collector := newCollector(narrow.space.words, wide.space.words, narrow.Shapes, 1)
-	roots(collector)
+	collector := newCollector(narrow, wide.space.words)
+	if roots(collector); collector.abandoned {
+		wide.Close()
+		return ErrAbandoned
+	}
 	narrow.notePeak(2 * collector.next)
 	wide.peakWords, wide.peakBytes = narrow.peakWords, narrow.peakBytes
 	wide.Next = collector.next
 	wide.planCollection(wide.Next, narrow.Next)
 	narrow.Close()
 	return nil
-}
-
-// DefaultMaxBytes is half of what the host allows.
-func DefaultMaxBytes() int64 { return host.Memory() / 2 }
-
-// nurseryBytes is how much a run with few live terms allocates between
-// collections: little enough to stay in the core's own cache.
-func nurseryBytes() int { return min(max(cpuid.CPU.Cache.L2/2, 256<<10), 2<<20) }
-
-// planCollection decides when to collect next. Copying a word costs several
-// times what making it did, so a collection must be paid for by many new words
-// for each survivor, as long as that takes little memory. While much of what is
-// new survives, collecting frees too little to be worth it at any size.
-func (h *Heap[W]) planCollection(live, before ic32.Loc) {
-	megabyte := int64(1 << 20 / WordBytes[W]())
-	cost := int64(live-h.Static) + int64(h.Top)
-	gap := max(min(16*cost, 64*megabyte), 5*cost)
-	if kept, made := int64(live)-int64(h.survivors), int64(before)-int64(h.survivors); 4*kept > made {
-		quarters, most := 4*kept/max(made, 1), 192*megabyte
-		if h.Frugal && made < 8*megabyte {
-			most = 32 * megabyte
-		}
-		gap = max(min(512*cost, most), 10*quarters*cost)
-	}
-	gap = max(gap, int64(nurseryBytes()/WordBytes[W]()))
-	h.collected = true
-	h.survivors, h.collectAt = live, int(min(int64(live)+gap, math.MaxInt/16))
-}
-
-// fit sizes the space and the stack for what they hold, within MaxBytes, and
-// sets their limits. The spare space may come to be as large as the space.
-func (h *Heap[W]) fit(justCollected bool) error {
-	word, next, top := WordBytes[W](), int(h.Next), int(h.Top)
-	const least = 128
-	// A space that is nearly all live would be collected again and again.
-	leastSpace := next + int(h.Slack) + least
-	if justCollected {
-		leastSpace += (next + top) / 8
-	}
-	leastStack := top + int(h.StackSlack) + least
-	if top >= int(h.StackLimit) {
-		leastStack += top / 8
-	}
-	space, stack := max(h.collectAt+int(h.Slack), leastSpace), len(h.stack.words)
-	if small := sliceBytes / word; leastSpace < small {
-		space = min(space, 4*leastSpace, small)
-	}
-	if stack < leastStack || stack > max(8*leastStack, 4*hugePage/word) {
-		stack = leastStack + top
-	}
-
-	most := int(min(int64(ic32.MaxVal[W]()), math.MaxInt/16))
-	if leastSpace > most && !ic32.IsWide[W]() {
-		return ErrNarrow
-	}
-	if h.MaxBytes == 0 && max(space, stack)*word > sliceBytes {
-		h.MaxBytes = DefaultMaxBytes()
-	}
-	if h.MaxBytes != 0 {
-		allowed := int(min(max(h.MaxBytes-h.Beside, 0)/int64(word), math.MaxInt/8))
-		if 2*leastSpace+leastStack > allowed {
-			return ErrFull
-		}
-		stack = min(stack, leastStack+(allowed-2*leastSpace-leastStack)/2)
-		most = min(most, (allowed-stack)/2)
-	}
-	if space = min(space, most); space < leastSpace {
-		return ErrFull
-	}
-	if have := len(h.space.words); space < have && have <= most && (!h.collected || have < max(4*space, 128<<20/word)) {
-		space = have
-	}
-	if len(h.spare.words) > space {
-		h.spare.release()
-	}
-	if space != len(h.space.words) {
-		h.faults.reset()
-	}
-	fits := shrinkToFit(&h.space, space, leastSpace, next) && shrinkToFit(&h.stack, stack, leastStack, top)
-	h.Words, h.Stack = h.space.words, h.stack.words
-	if !fits {
-		return ErrFull
-	}
-	room := len(h.Words) - int(h.Slack)
-	if len(h.Words)*word > sliceBytes {
-		h.collectAt = min(h.collectAt, room)
-	}
-	limit := min(h.collectAt, room, next+hugePage/word)
-	h.faults.ahead(h.space.mapping, limit*word, h.collectAt*word)
-	h.Limit, h.StackLimit = ic32.Loc(max(limit, next+1)), ic32.Loc(len(h.Stack))-h.StackSlack
-	return nil
-}
-
-// shrinkToFit resizes a region to size or, while the system refuses, to less.
-func shrinkToFit[W ic32.Word](r *region[W], size, least, keep int) bool {
-	for keep = min(keep, len(r.words)); !r.resize(size, keep); size = least + (size-least)/2 {
-		if size == least {
-			return false
-		}
-	}
-	return true
 }
 
 // Ensure makes room for size words at once, more than the slack allows for.
@@ -347,4 +223,29 @@ func (h *Heap[W]) Grow(size ic32.Loc) error {
 	err := h.fit(false)
 	h.Slack -= size
 	return err
+}
+
+// FreeRange returns the free words up to the next collection, and at least so many,
+// for a caller that allocates them in its own way. Past their end come spare more.
+// It collects nothing. The caller sets Next past the words that it has used.
+func (h *Heap[W]) FreeRange(least, spare ic32.Loc) (start, end ic32.Loc, err error) {
+	if err := h.Grow(least + spare); err != nil {
+		return 0, 0, err
+	}
+	return h.Next, min(max(ic32.Loc(h.collectAt), h.Next+least), ic32.Loc(len(h.Words))-spare), nil
+}
+
+// Live is the number of words that survived the last collection.
+func (h *Heap[W]) Live() ic32.Loc { return h.survivors }
+
+// GrowStack makes room on the stack alone, unless that would take more than most words.
+func (h *Heap[W]) GrowStack(most ic32.Loc) bool {
+	if h.Top+h.StackSlack >= ic32.Loc(len(h.stack.words)) {
+		size := min(2*(h.Top+h.StackSlack), most)
+		if size <= h.Top+h.StackSlack || !h.stack.resize(int(size), int(h.Top)) {
+			return false
+		}
+	}
+	h.Stack, h.StackLimit = h.stack.words, ic32.Loc(len(h.stack.words))-h.StackSlack
+	return true
 }

@@ -119,15 +119,15 @@ func (x *extended) op2Num(frame, t uint64) Status {
 	return x.give(number(calculate(ic32.OperatorOf(frame), uint32(left), uint32(t))))
 }
 
-// read copies the value of the shared cell that is the head, for this reader:
+// readShared copies the value of the shared cell that is the head, for this reader:
 //
 //	cell(T{a,b})
 //	------------ READ
 //	T{a,b}
-func (x *extended) read() Status {
+func (x *extended) readShared() Status {
 	if !x.Spend() {
 		return Paused
 	}
-	x.head = x.thaw(x.load(ic32.Val(x.head)) ^ subBit)
+	x.head = x.thaw(x.read(ic32.Val(x.head)) ^ subBit)
 	return running
 }

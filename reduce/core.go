@@ -22,13 +22,13 @@ func isCoreRule[W ic32.Word](frame, value W) bool {
 	return false
 }
 
-// mode is alone or inCompany. Go compiles a loop once for each, so that one thread
-// does not pay even a branch for the atomics of many.
-type mode interface{ alone | inCompany }
+// mode is sequential or concurrent. Go compiles a loop once for each, so that one
+// thread does not pay even a branch for the atomics of many.
+type mode interface{ sequential | concurrent }
 
 type (
-	alone     [0]struct{}
-	inCompany [1]struct{}
+	sequential [0]struct{}
+	concurrent [1]struct{}
 )
 
 // core is the calculus: it walks down the spine and applies the spec's rules

@@ -62,7 +62,7 @@ func exec[M mode](x *extended) Status {
 			if x.Low() {
 				return running
 			}
-			status = x.read()
+			status = x.readShared()
 		case atCall:
 			return Paused
 		case atNewCode:
@@ -71,7 +71,7 @@ func exec[M mode](x *extended) Status {
 			if x.postpone(in); x.fuel == 0 {
 				return Paused
 			}
-			return x.MakeRoom()
+			return NeedsRoom
 		case atNewCallee:
 			if status = x.compileWanted(); status == running {
 				stop, in = atInstr, x.entryOf(x.wanted)
@@ -136,6 +136,8 @@ func (x *extended) compileWanted() Status {
 	switch err := x.Code.Compile(budget, x.wanted); {
 	case errors.Is(err, limit.ErrMemory):
 		return x.Fail(heap.ErrFull)
+	case x.Concurrent:
+		return NeedsCode
 	case err != nil:
 		return Yielded // the caller will find that its context has ended
 	}
@@ -144,10 +146,6 @@ func (x *extended) compileWanted() Status {
 	}
 	x.codeBytes += budget.Held()
 	x.Beside = max(x.codeBytes-uncounted, 0)
-	if x.loadCode(); !x.Shared() {
-		return running
-	}
-	// The others must have the new code before they meet the nodes that it makes.
-	x.CloseCommons()
-	return Stalled
+	x.loadCode()
+	return running
 }

@@ -9,10 +9,7 @@ import (
 // Host is a function of the embedder's, which a program calls as %name.
 type Host func(arguments []Data) (Data, error)
 
-var (
-	errNotText = errors.New("its argument is not a string")
-	errAhead   = errors.New("a host function may not be called ahead of its turn")
-)
+var errNotText = errors.New("its argument is not a string")
 
 // primitive gives a value to one of the three nodes of a host call. Force and
 // fill reduce the arguments field by field, so that a superposition or an erasure
@@ -48,8 +45,8 @@ func (x *extended) primitive(frame, t uint64) Status {
 
 func (x *extended) callHost(frame, t uint64) Status {
 	name := x.Shapes[ic32.Ext(frame)].Name
-	if x.Unseen {
-		return x.Fail(errAhead)
+	if x.Concurrent || x.Speculative {
+		return OutOfTurn
 	}
 	if x.returned == nil {
 		view := x.View()

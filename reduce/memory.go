@@ -1,30 +1,18 @@
 package reduce
 
 import (
-	"errors"
-
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 )
 
-// MakeRoom refills the heap, and so may move every node.
-func (r *Reducer[W]) MakeRoom() Status {
-	switch err := r.Refill(r.roots); {
-	case errors.Is(err, heap.ErrNarrow):
-		return Outgrown
-	case errors.Is(err, heap.ErrClosed):
-		return Stalled
-	case err != nil:
-		return r.Fail(err)
-	}
-	return Yielded
-}
+// Refill is [heap.Heap.Refill] for the reducer's terms, and so may move every node.
+func (r *Reducer[W]) Refill() error { return r.Heap.Refill(r.roots) }
 
-// CollectNow collects, whether or not the heap is full.
-func (r *Reducer[W]) CollectNow() error { return r.Collect(r.roots) }
+// Ensure is [heap.Heap.Ensure] for the reducer's terms.
+func (r *Reducer[W]) Ensure(size ic32.Loc) error { return r.Heap.Ensure(size, r.roots) }
 
-// Rest frees memory that a reducer with nothing to do is holding.
-func (r *Reducer[W]) Rest() error { return r.Shed(r.roots) }
+// Collect collects, whether or not the heap is full.
+func (r *Reducer[W]) Collect() error { return r.Heap.Collect(r.roots) }
 
 // Widen moves a run to a wide heap, and closes the narrow one.
 func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
@@ -39,20 +27,12 @@ func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
 func (r *Reducer[W]) roots(c *heap.Collector[W, W]) { keepRoots(c, r, r) }
 
 func keepRoots[From, To ic32.Word](c *heap.Collector[From, To], from *Reducer[From], to *Reducer[To]) {
-	from.dropDeadWords()
+	from.dropDeadWords(c.Proceed)
 	to.head, to.Root, to.goal, to.open = c.Keep(from.head), c.Keep(from.Root), c.Keep(from.goal), c.Keep(from.open)
 	c.KeepAll(to.Stack[:from.Top], from.Stack[:from.Top])
 	c.KeepAll(to.Held, from.Held)
 	c.KeepAll(to.floating, from.floating)
-	judgeSuspects(c, &to.straying)
 	c.Finish()
-	for id, loc := range from.loans {
-		if loc, needed := c.Moved(loc); needed {
-			from.loans[id] = loc
-		} else {
-			delete(from.loans, id)
-		}
-	}
 	if from.Collected != nil {
 		from.Collected(c.Moved)
 	}
@@ -60,8 +40,12 @@ func keepRoots[From, To ic32.Word](c *heap.Collector[From, To], from *Reducer[Fr
 
 // dropDeadWords clears the words that the hot loops leave stale: the first of
 // each eliminator on the spine, and the saved slots that no code will read.
-func (r *Reducer[W]) dropDeadWords() {
-	for top := r.Top; top > r.floor; top-- {
+func (r *Reducer[W]) dropDeadWords(proceed func(words ic32.Loc) bool) {
+	const framesPerLook = 1 << 10
+	for top, frames := r.Top, 1; top > r.floor; top, frames = top-1, frames+1 {
+		if frames%framesPerLook == 0 && proceed != nil && !proceed(framesPerLook) {
+			return
+		}
 		frame := r.Stack[top-1]
 		switch kind := ic32.KindOf(frame); {
 		case ic32.Eliminators.Has(kind):

@@ -12,16 +12,13 @@ type normalizing struct {
 	// workAtVariable when it first did. Any later rule may have substituted it.
 	sawVariable    bool
 	workAtVariable uint64
-	// repeating says that this pass is not the first, and workAtRepeat when the second began.
-	repeating    bool
-	workAtRepeat uint64
 }
 
 // Aim makes a child of parent the term to normalise, and empties the path.
 func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {
-	r.goal, r.goalChild, r.inPass, r.repeating = parent, child, false, false
+	r.goal, r.goalChild, r.inPass, r.open = parent, child, false, ic32.Make[W](ic32.Era, 0)
 	r.floating, r.visited = r.floating[:0], 0
-	r.floor, r.Top, r.tail = 0, 0, tail{lookedAt: r.Work()}
+	r.floor, r.Top = 0, 0
 }
 
 // Normalize reduces the term aimed at to normal form: the head, then the
@@ -34,16 +31,15 @@ func (r *Reducer[W]) Normalize() Status {
 		}
 		t := *r.Focus()
 		kind := ic32.KindOf(t)
-		if r.StopAtBranch && (kind >= ic32.Sup || kind == ic32.Era) {
+		if r.StopAtBranch && (kind >= ic32.Sup || kind == ic32.Era) || r.StopAtVariable && r.Stuck == Flexible {
 			return Branched
 		}
 		if r.Stuck == Flexible && !r.sawVariable {
 			r.sawVariable, r.workAtVariable = true, r.Work()
 		}
-		// A loan's floating dups are the lender's, to walk when its own pass is over.
-		if cells.Has(kind) && !r.Unseen {
-			if r.Shared() {
-				return Stalled // floating dups are marked and walked without a claim
+		if cells.Has(kind) && !r.Speculative {
+			if r.Concurrent {
+				return OutOfTurn // floating dups are marked and walked without a claim
 			}
 			wrapper := r.Words[ic32.Val(t)]
 			if mark := &r.Words[ic32.Val(wrapper)+2]; ic32.Val(*mark) != r.pass {
@@ -64,6 +60,9 @@ func (r *Reducer[W]) Normalize() Status {
 	return Finished
 }
 
+// InFloatingDup reports whether Normalize is inside the value of one.
+func (r *Reducer[W]) InFloatingDup() bool { return ic32.KindOf(r.open) == ic32.Tmp }
+
 // nextRoot starts on the next floating dup or the next pass, if there is any.
 func (r *Reducer[W]) nextRoot() bool {
 	r.open = ic32.Make[W](ic32.Era, 0)
@@ -73,11 +72,8 @@ func (r *Reducer[W]) nextRoot() bool {
 		r.Descend(r.open, 0)
 		return true
 	}
-	if r.inPass && (!r.sawVariable || r.workAtVariable == r.Work()) {
+	if r.inPass && (r.Speculative || !r.sawVariable || r.workAtVariable == r.Work()) {
 		return false
-	}
-	if r.inPass && !r.repeating {
-		r.repeating, r.workAtRepeat = true, r.Work()
 	}
 	r.floating, r.visited = r.floating[:0], 0
 	r.inPass, r.pass, r.sawVariable = true, r.pass%(ic32.NarrowVals-1)+1, false

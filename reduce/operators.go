@@ -59,6 +59,8 @@ func (x *extended) compare(frame, t uint64) Status {
 	// the collector may have put a stuck copy's wrapper in the dup's place.
 	case frame&swappedBit == 0, ic32.IsDup(other), ic32.KindOf(other) == ic32.Tmp:
 		return x.swap(frame, t)
+	case x.Speculative && (1<<ic32.Lam | closures).Has(ic32.KindOf(t)):
+		return OutOfTurn // the names of variables are numbered in order
 	case !x.Spend():
 		return Paused
 	}

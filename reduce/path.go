@@ -18,7 +18,12 @@ func (r *Reducer[W]) Descend(parent W, child ic32.Loc) {
 // Ascend undoes the last Descend.
 func (r *Reducer[W]) Ascend() {
 	r.floor -= 2
-	r.Top, r.tail.to = r.floor, min(r.tail.to, r.floor)
+	r.Top = r.floor
+}
+
+// Step is one step of the path, counted from its root.
+func (r *Reducer[W]) Step(depth int) (parent W, child ic32.Loc) {
+	return r.Stack[2*depth], ic32.Val(r.Stack[2*depth+1])
 }
 
 // Parent is the last step of the path.
@@ -29,17 +34,19 @@ func (r *Reducer[W]) Parent() (parent W, child ic32.Loc) {
 // Focus is the word in focus.
 func (r *Reducer[W]) Focus() *W { return &r.Words[r.focusLoc()] }
 
-func (r *Reducer[W]) focusLoc() ic32.Loc {
-	parent, child := r.Parent()
-	return ic32.Val(parent) + WordOf(parent, child)
+func (r *Reducer[W]) focusLoc() ic32.Loc { return Slot(r.Parent()) }
+
+// Slot is where a term's nth child is, as written.
+func Slot[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
+	if !ic32.IsWide[W]() {
+		return ic32.Val(parent) + child
+	}
+	return ic32.Val(parent) + ic32.ChildWord(uint64(parent), child)
 }
 
 // WordOf says which word of its node is a term's nth child, as written.
 func WordOf[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
-	if ic32.Tag(parent) == W(ic32.Case) && ic32.IsWide[W]() {
-		return 1 - child
-	}
-	return child
+	return Slot(parent, child) - ic32.Val(parent)
 }
 
 // Advance moves the focus to the next child, if there is one.
@@ -51,28 +58,17 @@ func (r *Reducer[W]) Advance() bool {
 	return true
 }
 
-// Children is the number of words of a reduced term that belong to the result.
-func (r *Reducer[W]) Children(t W) ic32.Loc {
-	const (
-		leaves ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell |
-			1<<ic32.Done | 1<<ic32.Unfold
-		wrappers ic32.Kinds = 1<<ic32.Bound | 1<<ic32.Tmp
-	)
-	switch kind := ic32.KindOf(t); {
-	case leaves.Has(kind):
-		return 0
-	case wrappers.Has(kind):
-		return 1
-	}
-	return ic32.Size(ic32.Convert[uint64](t), r.Shapes)
-}
+// Children is [ic32.Children] for a term in this heap.
+func (r *Reducer[W]) Children(t W) ic32.Loc { return ic32.Children(ic32.Convert[uint64](t), r.Shapes) }
 
 // ReduceFocus brings the word in focus to weak head normal form, as a node that
 // has one owner and is no closure, and sets Stuck. It leaves room for one rule.
-func (r *Reducer[W]) ReduceFocus() Status {
+func (r *Reducer[W]) ReduceFocus() Status { return r.reduceFocus(true) }
+
+func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 	if !r.reducing {
 		if r.Low() {
-			return r.MakeRoom()
+			return NeedsRoom
 		}
 		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
 		focus := r.focusLoc()
@@ -87,22 +83,22 @@ func (r *Reducer[W]) ReduceFocus() Status {
 			r.Stuck = Rigid
 			return Finished
 		}
-		// A lambda's body is in its variable's cell, which a guest may be looking at.
+		// A lambda's body is in its variable's cell, which a concurrent reducer may be reading.
 		r.head, r.reducing = r.Words[focus], true
 		r.publish(focus, ic32.Hole[W]())
 		r.Push(ic32.Hole[W]())
 	}
 	for {
 		var status Status
-		if r.Shared() {
-			status = whnf[inCompany](r)
+		if r.Concurrent {
+			status = whnf[concurrent](r)
 		} else {
-			status = whnf[alone](r)
+			status = whnf[sequential](r)
 		}
 		if status != Finished {
 			return status
 		}
-		if r.wide == nil || r.asOperand {
+		if r.wide == nil || !readBack {
 			break
 		}
 		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Spend() {
@@ -112,21 +108,26 @@ func (r *Reducer[W]) ReduceFocus() Status {
 			break
 		}
 	}
-	r.publish(r.focusLoc(), r.head)
-	r.head, r.reducing = ic32.Make[W](ic32.Era, 0), false
-	r.Top--
+	r.finishFocus(r.head)
 	return Finished
+}
+
+// finishFocus puts t in place of the word that was taken out to be reduced.
+func (r *Reducer[W]) finishFocus(t W) {
+	r.publish(r.focusLoc(), t)
+	r.head, r.reducing, r.Top = ic32.Make[W](ic32.Era, 0), false, r.floor
 }
 
 // Reducing reports whether the word in focus is taken out, part reduced.
 func (r *Reducer[W]) Reducing() bool { return r.reducing }
 
-// Whnf reduces the program to weak head normal form.
-func (r *Reducer[W]) Whnf() Status {
+// Whnf reduces the root's term to weak head normal form. Unless it is for reading
+// back, the term is left as a rule would take it: shared, or a closure.
+func (r *Reducer[W]) Whnf(readBack bool) Status {
 	if r.Depth() == 0 {
 		r.Descend(r.Root, 0)
 	}
-	return r.ReduceFocus()
+	return r.reduceFocus(readBack)
 }
 
 // expose readies the head for being read back. It reports false if that takes

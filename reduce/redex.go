@@ -21,9 +21,9 @@ type Redex struct {
 }
 
 // Redex reads the rule that is due off the head and the top frame of a reducer
-// that has paused. There is none while it counts the work that a guest did.
+// that has paused. There is none while it counts the work of a task.
 func (r *Reducer[W]) Redex() Redex {
-	if r.isErrand(r.head) {
+	if ic32.KindOf(r.head) == ic32.Tmp && ic32.KindOf(r.read(ic32.Val(r.head)+1)) == ic32.Num {
 		return Redex{}
 	}
 	view := r.View()

@@ -37,14 +37,22 @@ const (
 	Paused
 	// Yielded lets the caller look at its clock.
 	Yielded
+	// NeedsRoom says that the heap or the stack must be refilled.
+	NeedsRoom
+	// NeedsCode says that a Concurrent reducer wants code that is not in its tables. All
+	// in the heap must Reload at once, so that none meets a node that it does not know.
+	NeedsCode
 	// Outgrown says that the run needs a wide heap.
 	Outgrown
 	// Branched says that a run with StopAtBranch met something to collapse.
 	Branched
-	// Waiting says that the next term is one that another worker has borrowed.
-	Waiting
-	// Stalled says that the reducer cannot go on while its heap is shared.
-	Stalled
+	// Found says that a collapse has a result, and may have more.
+	Found
+	// Blocked says that another reducer has claimed the term at the head.
+	Blocked
+	// OutOfTurn says that the next step must wait for a reducer that is neither
+	// Speculative nor Concurrent.
+	OutOfTurn
 	// Failed says that Failure has the reason.
 	Failed
 )
@@ -61,8 +69,11 @@ type Settings struct {
 	Collected func(moved func(ic32.Loc) (ic32.Loc, bool))
 	// Context, if set, gives the context that bounds the compiling of a procedure.
 	Context func() context.Context
-	// Unseen is for work ahead of its turn, which may be dropped. A call of a host function fails.
-	Unseen bool
+	// Speculative is for work ahead of its turn, which may be dropped. It calls no
+	// host function, takes no new label or name, and leaves floating dups alone.
+	Speculative bool
+	// Concurrent says that other reducers are running in the same heap.
+	Concurrent bool
 	// Stepwise says that the code is stepwise.
 	Stepwise bool
 
@@ -76,6 +87,8 @@ type Settings struct {
 	Orphans bool
 	// StopAtBranch ends normalising at a superposition, an erasure or a stuck dup.
 	StopAtBranch bool
+	// StopAtVariable ends it at a term that is stuck on a variable.
+	StopAtVariable bool
 }
 
 // Reducer runs one program.
@@ -93,8 +106,7 @@ type Reducer[W ic32.Word] struct {
 	// the floating dup that it is inside, and floating those of this pass.
 	goal, open W
 	floating   []W
-	loans      map[uint32]ic32.Loc // where the wrapper of each term on loan is
-	wide       *extended           // nil in IC32
+	wide       *extended // nil in IC32
 }
 
 // progress is the part of a reducer's state that holds no terms.
@@ -109,18 +121,12 @@ type progress struct {
 	// Frozen counts the lambdas that were made Bound.
 	Frozen uint64
 
-	fuel, granted uint64
-	// charged is the work that others did, and mostWork what it may take the count to.
-	charged, mostWork uint64
+	meter
 	// floor is the height of the stack's path, on which a hole and then the spine
 	// stand while reducing.
 	floor    ic32.Loc
 	reducing bool
-	// asOperand leaves the word in focus as a rule would want it, not ready to read back.
-	asOperand bool
 	normalizing
-	straying
-	tail tail
 }
 
 // extended is a wide reducer, with what only IC64 has: compiled code, shared
@@ -167,7 +173,7 @@ func (r *Reducer[W]) Start(arguments []Data) error {
 	for _, argument := range arguments {
 		room += 2 + r.wide.measure(argument)
 	}
-	if err := r.reset(start.Words, room); err != nil {
+	if err := r.load(start.Words, room); err != nil {
 		return err
 	}
 	if r.Built != nil {
@@ -177,22 +183,27 @@ func (r *Reducer[W]) Start(arguments []Data) error {
 	for _, argument := range arguments {
 		term = r.Node(ic32.Make[W](ic32.App, 0), term, W(r.wide.encode(argument)))
 	}
-	r.Root = r.Holder(term)
-	r.Aim(r.Root, 0)
+	r.Begin(term)
 	return nil
 }
 
-// reset empties the heap but for words, which keep their places and begin with
+// Empty leaves nothing in the heap but the program's constants, and room for more.
+func (r *Reducer[W]) Empty(room ic32.Loc) error {
+	r.Reload()
+	return r.load(r.Code.Start.Words[:1+r.Code.Constants], room)
+}
+
+// load empties the heap but for words, which keep their places and begin with
 // the program's constants, and leaves room for more.
-func (r *Reducer[W]) reset(words []uint64, room ic32.Loc) error {
+func (r *Reducer[W]) load(words []uint64, room ic32.Loc) error {
 	r.Clear()
 	r.progress = progress{Program: r.Program, Code: r.Code}
 	era := ic32.Make[W](ic32.Era, 0)
-	r.Root, r.Held, r.head, r.goal, r.open, r.floating, r.loans = era, nil, era, era, era, nil, nil
+	r.Root, r.Held, r.head, r.goal, r.open, r.floating = era, nil, era, era, era, nil
 	if r.wide != nil {
 		r.wide.freshNames, r.wide.nextLabel, r.wide.returned = 0, r.Program.Labels, nil
 	}
-	if err := r.Ensure(ic32.Loc(len(words))+room, r.roots); err != nil {
+	if err := r.Ensure(ic32.Loc(len(words)) + room); err != nil {
 		return err
 	}
 	r.Static, r.Next = 1+r.Code.Constants, ic32.Loc(len(words))
@@ -202,8 +213,32 @@ func (r *Reducer[W]) reset(words []uint64, room ic32.Loc) error {
 	return nil
 }
 
-// Holder is a term whose one word is t.
-func (r *Reducer[W]) Holder(t W) W { return r.Node(ic32.Make[W](ic32.Suc, 0), t) }
+// Begin makes t the term to reduce.
+func (r *Reducer[W]) Begin(t W) {
+	r.Root = r.Node(ic32.Make[W](ic32.Suc, 0), t)
+	r.Aim(r.Root, 0)
+}
+
+// Twin returns a reducer of the same width and program, with no memory yet. It has
+// the code that r has, and no newer.
+func (r *Reducer[W]) Twin(settings Settings) *Reducer[W] {
+	twin := &Reducer[W]{}
+	if r.wide != nil {
+		x := &extended{tables: r.wide.tables}
+		twin = any(&x.Reducer).(*Reducer[W])
+		twin.wide = x
+	}
+	twin.Settings, twin.Program, twin.Code, twin.Shapes = settings, r.Program, r.Code, r.Shapes
+	twin.Reserve(r.Slack, r.StackSlack)
+	return twin
+}
+
+// Reload makes the reducer aware of all the code that has been compiled.
+func (r *Reducer[W]) Reload() {
+	if r.wide != nil {
+		r.wide.loadCode()
+	}
+}
 
 // Node allocates a node of words, and gives head its location.
 func (r *Reducer[W]) Node(head W, words ...W) W {
@@ -214,30 +249,12 @@ func (r *Reducer[W]) Node(head W, words ...W) W {
 	return head | W(loc)
 }
 
-// Grant sets the fuel. Counting what guests did may pass it, but not mostWork.
-func (r *Reducer[W]) Grant(fuel, mostWork uint64) {
-	r.granted, r.fuel, r.mostWork = r.Work()+fuel, fuel, mostWork
-}
+// read reads a word that a concurrent reducer may write.
+func (r *Reducer[W]) read(loc ic32.Loc) W { return heap.MemOf(r.Words).Load(loc, r.Concurrent) }
 
-// Work is the number of interactions so far.
-func (r *Reducer[W]) Work() uint64 { return r.granted - r.fuel }
-
-// Effort is the part of Work that this reducer did itself.
-func (r *Reducer[W]) Effort() uint64 { return r.Work() - r.charged }
-
-// Charge counts work that another reducer did for this one.
-func (r *Reducer[W]) Charge(work uint64) {
-	spent := min(work, r.fuel)
-	r.fuel, r.granted, r.charged = r.fuel-spent, r.granted+work-spent, r.charged+work
-}
-
-// Spend takes the fuel for one rule, if there is any.
-func (r *Reducer[W]) Spend() bool {
-	if r.fuel == 0 {
-		return false
-	}
-	r.fuel--
-	return true
+// publish writes a word that a concurrent reducer may read.
+func (r *Reducer[W]) publish(loc ic32.Loc, word W) {
+	heap.MemOf(r.Words).Publish(loc, word, r.Concurrent)
 }
 
 // Fail ends the run with an error.
@@ -273,7 +290,7 @@ func whnf[M mode, W ic32.Word](r *Reducer[W]) Status {
 			}
 		}
 	}
-	return r.MakeRoom()
+	return NeedsRoom
 }
 
 // settle deals with what the hot loops leave: stuck terms, the end of the
@@ -283,15 +300,11 @@ func (r *Reducer[W]) settle() Status {
 	switch kind := ic32.KindOf(t); {
 	case t == ic32.Hole[W]():
 		return r.Fail(ErrCycle)
-	case kind == ic32.Tmp && r.blocked(t):
-		return r.unwind(t, r.blockerOf(t))
-	case kind == ic32.Tmp && r.Awaited() != 0:
-		return Waiting
 	case kind == ic32.Tmp:
-		return r.pickUp(t)
-	case r.Shared() && cells.Has(kind) && r.load(ic32.Val(t)) == ic32.Hole[W]():
-		return Stalled
-	case kind == ic32.Var && ic32.IsSub(r.load(ic32.Val(t))):
+		return r.enterWrapper(t)
+	case r.Concurrent && cells.Has(kind) && r.read(ic32.Val(t)) == ic32.Hole[W]():
+		return Blocked
+	case kind == ic32.Var && ic32.IsSub(r.read(ic32.Val(t))):
 	case kind == ic32.Var && r.Orphans:
 		r.head = ic32.Make[W](ic32.Atom, ic32.Val(t))
 	case kind == ic32.Var:

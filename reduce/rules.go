@@ -16,8 +16,8 @@ func (x *extended) interact(frame, t uint64) Status {
 	switch {
 	case outer == ic32.Ret:
 		return running
-	case outer == ic32.Cell && inner == ic32.Lam && x.Shared():
-		return Stalled // its copies take labels in the order of their readers
+	case outer == ic32.Cell && inner == ic32.Lam && (x.Concurrent || x.Speculative):
+		return OutOfTurn // its copies take labels in the order of their readers
 	case outer == ic32.Cell:
 		return x.give(x.update(ic32.Val(frame), t))
 	case ic32.IsDup(frame) && ic32.IsResultDup(frame) && (inner == ic32.Lam || closures.Has(inner)):

@@ -14,18 +14,32 @@ const (
 	Flexible
 )
 
-// A stuck term that may be entered again is kept in a wrapper, so that entering
-// takes one step instead of a walk down its spine. Threads hold terms back in the
-// same way. A wrapper's second word, its blocker, says what the term waits for:
+// Note [Wrappers]. A stuck term that may be entered again is kept in a Tmp node, so
+// that entering takes one step instead of a walk down its spine. Without that,
+// normalising (f a b c …) under a dup would be quadratic. The node's second word
+// says why the term waits:
 //
-//	blocker  the term                                     third word
-//	hole     is rigid                                     the pass that listed it
-//	Var      is stuck on that variable                    the same
-//	Era      was, until the variable was substituted      the same
-//	Tmp      needs the floating dup that is being walked  the same
-//	Num      has been copied for that loan                its ties
-//	App      is an errand, and that is its account        its state
-//	Ret      is awaited by compiled code, put down        the code's slots
+//	reason  the term                                     third word
+//	hole    is rigid                                     the pass that listed it
+//	Var     is stuck on that variable                    the same
+//	Era     was, until the variable was substituted      the same
+//	Tmp     needs the floating dup that is being walked  the same
+//	Num     is a task: see Note [Tasks]
+//	Dry     is wanted by compiled code that was suspended, and those are its slots
+
+// enterWrapper goes on from a wrapper at the head.
+func (r *Reducer[W]) enterWrapper(wrapper W) Status {
+	switch reason := r.read(ic32.Val(wrapper) + 1); {
+	case ic32.KindOf(reason) == ic32.Num:
+		return r.enterTask(ic32.Val(wrapper))
+	case r.blocked(wrapper):
+		return r.unwind(wrapper, r.blockerOf(wrapper))
+	default:
+		r.resume(reason)
+		r.head = r.unwrap(wrapper)
+		return running
+	}
+}
 
 func (r *Reducer[W]) wrap(t, blocker W) W {
 	if ic32.KindOf(t) == ic32.Tmp {
@@ -45,7 +59,7 @@ func (r *Reducer[W]) unwrap(t W) W {
 
 // blocked reports whether a wrapper's term is still stuck.
 func (r *Reducer[W]) blocked(wrapper W) bool {
-	blocker := r.Words[ic32.Val(wrapper)+1]
+	blocker := r.read(ic32.Val(wrapper) + 1)
 	if wrapper == r.open {
 		// Its term is being walked, and must not be taken. If its very head is being
 		// reduced, then that needs itself, and the hole there will say so.
@@ -63,7 +77,7 @@ func (r *Reducer[W]) blocks(blocker W) bool {
 	if ic32.KindOf(blocker) == ic32.Tmp {
 		return blocker == r.open
 	}
-	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.load(ic32.Val(blocker))) && !r.Orphans
+	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.read(ic32.Val(blocker))) && !r.Orphans
 }
 
 // blockerOf is what those wait for who need the term of a blocked wrapper. Once the
@@ -78,9 +92,6 @@ func (r *Reducer[W]) blockerOf(wrapper W) W {
 
 // unwind puts a stuck term back in the frames above it, which are stuck in turn.
 func (r *Reducer[W]) unwind(t, blocker W) Status {
-	if ic32.KindOf(blocker) == ic32.Var {
-		r.noteStuckOn(blocker)
-	}
 	for {
 		frame := r.Stack[r.Top-1]
 		if frame == ic32.Hole[W]() {

@@ -9,6 +9,7 @@ import (
 	compiler "github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/internal/engine"
+	"github.com/ic/ic/internal/parallel"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
@@ -42,7 +43,7 @@ func compileForEngine(c ic.Compiler, source ic.Source, syntax ic.Syntax) *compil
 
 // engineRun is a run of the engine itself.
 type engineRun struct {
-	*engine.Engine
+	*parallel.Run
 	goal     ic.Goal
 	maxSteps uint64
 }
@@ -50,7 +51,6 @@ type engineRun struct {
 func (w way) startEngine(p *program, options ic.Options) *engineRun {
 	config := engine.Config{
 		Goal: engine.Goal(options.Goal), Arguments: toData(options.Args...), MaxBytes: options.MaxMemory, Wide: w.wide,
-		Threads: w.threads, Pace: engine.Pace{Turn: w.turn, Eager: w.threads > 0, InPlace: w.inPlace},
 	}
 	config.Log, config.Stepwise, config.Hosts = options.Log, options.Stepwise, map[string]reduce.Host{}
 	for name, function := range p.funcs {
@@ -59,7 +59,8 @@ func (w way) startEngine(p *program, options ic.Options) *engineRun {
 			return toData(value)[0], err
 		}
 	}
-	run := &engineRun{Engine: engine.New(p.compiled(), config), goal: options.Goal, maxSteps: options.MaxSteps}
+	workers := parallel.Config{Workers: w.threads, Turn: w.turn}
+	run := &engineRun{Run: parallel.New(p.compiled(), config, workers), goal: options.Goal, maxSteps: options.MaxSteps}
 	if run.maxSteps == 0 {
 		run.maxSteps = math.MaxUint64
 	}
@@ -83,9 +84,9 @@ func toValues(data []reduce.Data) (values []ic.Value) {
 func (r *engineRun) step(ctx context.Context, count uint64) (ic.State, error) {
 	const pollEvery = 1 << 19
 	target := r.Work() + min(count, math.MaxUint64-r.Work())
-	r.MaxWork = min(target, r.maxSteps)
+	end := min(target, r.maxSteps)
 	for ctx.Err() == nil {
-		state, err := r.Run(min(r.MaxWork-min(r.Work(), r.MaxWork), pollEvery))
+		state, err := r.Run.Run(min(end-min(r.Work(), end), pollEvery))
 		switch {
 		case errors.Is(err, heap.ErrFull), errors.Is(err, heap.ErrNarrow):
 			return ic.Paused, r.stop(ic.MemoryLimit)

@@ -63,7 +63,6 @@ type way struct {
 	// share work after each turn of so many interactions.
 	threads int
 	turn    uint64
-	inPlace bool
 	// between, if set, runs after every interaction, or every stride of them.
 	stride  uint64
 	between func(run *engineRun, chance *rand.Rand) error
@@ -82,9 +81,9 @@ var (
 		{name: "2 threads", threads: 2, turn: 1},
 		{name: "4 threads, collecting", threads: 4, turn: 2, between: collect, stride: 23},
 		{name: "16 threads, stepwise", threads: 16, turn: 3, stepwise: true},
-		{name: "2 threads in one heap", threads: 2, turn: 1, inPlace: true},
-		{name: "4 threads in one heap, collecting", threads: 4, turn: 2, inPlace: true, between: collect, stride: 61},
-		{name: "16 threads in one heap", threads: 16, turn: 3, inPlace: true},
+		{name: "2 threads, longer turns", threads: 2, turn: 8},
+		{name: "4 threads, longer turns, collecting", threads: 4, turn: 16, between: collect, stride: 61},
+		{name: "16 threads", threads: 16, turn: 3},
 		{name: "widening", between: widenSometime},
 	}
 )
@@ -105,7 +104,7 @@ func eachWay(t *testing.T, test func(t *testing.T, w way)) {
 // collect spares long runs most of their collections, which would be quadratic.
 func collect(run *engineRun, _ *rand.Rand) error {
 	if work := run.Work(); work < 2000 || work%997 == 0 && work < 200_000 {
-		return run.CollectNow()
+		return run.Collect()
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ const spinning = `
 @count = λ{0: 0; λn. 1 + @count(n - 1)}
 @sum = λ{0: 1; λ&n. @sum(n - 1) + @sum(n - 1)}
 @bits = λ{0: []; λ&n. &(n){0, 1} <> @bits(n - 1)}
+@fan = λ{0: @count(9); λ&n. &A{@fan(n - 1), @fan(n - 1)}}
 @tree = λ{0: #T{@count(9)}; λ&n. #B{@tree(n - 1), @tree(n - 1)}}
 @size = λ{#T: λn. n; #B: λl. λr. @size(l) + @size(r)}
 @list = λ{0: []; λ&n. @count(n % 7) <> @list(n - 1)}
@@ -47,8 +48,9 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 		{name: "a shared value begun by dropped work", main: "!&x = @sum(7); #P{@drop(@count(50)) + (x + @spin(0)), x}", want: ic.Normal},
 		{name: "an error in a shared value", main: "!&x = λ{#A: 1}(@count(99)); [@count(50) + x, x + λ{#B: 1}(0)]", want: ic.Failed},
 		{name: "a limit met in a shared value", main: "!&x = @spin(0); [@count(50) + x, x]", want: ic.StepLimit},
-		{name: "branches", main: "@bits(7)", goal: ic.Lines, want: ic.Normal, shared: true},
-		{name: "a tree of branches", main: "@bits(6)", goal: ic.Tree, want: ic.Normal, shared: true},
+		{name: "branches", main: "@fan(7)", goal: ic.Lines, want: ic.Normal, shared: true},
+		{name: "a tree of branches", main: "@fan(6)", goal: ic.Tree, want: ic.Normal, shared: true},
+		{name: "branches that share dups", main: "@bits(7)", goal: ic.Lines, want: ic.Normal},
 		{name: "a discarded operand", main: "λ{λn. &{}}(@count(300)) + @spin(0)", want: ic.Normal},
 		{name: "an erased result's fields", main: "[@count(300), &{}, @spin(0)]", goal: ic.Lines, want: ic.Normal},
 		{name: "a branch past the first", main: "&A{&B{@count(99), 2}, &C{@count(99), @spin(0)}}", goal: ic.Lines, first: 3, want: ic.Normal},
@@ -66,32 +68,33 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 			options := ic.Options{Goal: c.goal, MaxSteps: 100_000}
 			want := plainly.run(program, options, c.first)
 			require.Equal(t, c.want, want.Outcome, want.Message)
-			for _, inPlace := range []bool{false, true} {
-				for _, threads := range []int{2, 4, 16} {
-					got := way{threads: threads, turn: 5, inPlace: inPlace}.run(fresh(), options, c.first)
+			for _, threads := range []int{2, 4, 16} {
+				for _, turn := range []uint64{5, 40} {
+					got, shared := way{threads: threads, turn: turn}.runShared(fresh(), options, c.first)
 					got.Work = want.Work
-					assert.Equal(t, want, got, "%d threads, in place: %t", threads, inPlace)
-				}
-				if c.shared {
-					requireShared(t, program, options, way{threads: 2, turn: 5, inPlace: inPlace})
+					assert.Equal(t, want, got, "%d threads, turns of %d", threads, turn)
+					if c.shared {
+						assert.NotZero(t, shared, "%d threads, turns of %d", threads, turn)
+					}
 				}
 			}
 		})
 	}
 }
 
-// requireShared checks that a run uses some other worker's result. It tries more
-// than once, since a worker may take a loan and then not be scheduled.
-func requireShared(t *testing.T, program *program, options ic.Options, w way) {
-	require.Eventually(t, func() bool {
-		run := w.startEngine(program, options)
-		defer run.Close()
-		w.finish(context.Background(), run, 0, new(outcome))
-		return run.Relied()
-	}, time.Minute, time.Millisecond)
+// runShared is run, and also returns how much of the work other workers did.
+func (w way) runShared(p *program, options ic.Options, first int) (o outcome, shared uint64) {
+	options.Stepwise = w.stepwise
+	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
+	run := w.startEngine(p, options)
+	defer run.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
+	w.finish(ctx, run, first, &o)
+	return o, run.Shared()
 }
 
-// The guest that runs ahead along the list is the first to need the code of x * k.
+// The helper that runs ahead along the list is the first to need the code of x * k.
 func TestThreadsAgreeOnNewCode(t *testing.T) {
 	const source = spinning + `
 		@peek = λ{[]: 0; <>: λf. λt. f(1)}
@@ -101,7 +104,7 @@ func TestThreadsAgreeOnNewCode(t *testing.T) {
 		@main = #P{@windows(@cheap(9, @last(1))), @count(10000)}`
 	want := plainly.run(compile(t, "new.hvm4", source), ic.Options{}, 0)
 	for turn := uint64(5); turn < 400; turn += 7 {
-		got := way{threads: 4, turn: turn, inPlace: true}.run(compile(t, "new.hvm4", source), ic.Options{}, 0)
+		got := way{threads: 4, turn: turn}.run(compile(t, "new.hvm4", source), ic.Options{}, 0)
 		require.Equal(t, want.Lines, got.Lines, "turns of %d", turn)
 	}
 }
@@ -110,15 +113,14 @@ func TestThreadsCountAffineProgramsExactly(t *testing.T) {
 	const eight = "λf.!&0{a,b} = f; !&0{c,d} = λx.(a (b x)); !&0{e,g} = λy.(c (d y)); λz.(e (g z))"
 	const tower = "(" + eight + " λn.+n %d)"
 	for name, c := range map[string]struct {
-		source  string
-		goal    ic.Goal
-		inPlace bool
-		want    string
+		source string
+		goal   ic.Goal
+		want   string
 	}{
 		"apart": {source: "λt.(t " + tower + tower + tower + ")", want: "λa.(((a 9) 11) 67108868)"},
 		"sharing dups": {
-			source:  "!&1{p,o} = " + eight + "; !&1{q,r} = o; λt.(t (p λn.+n %d) (q λn.+n %d) (r λn.+n %d))",
-			inPlace: true, want: "λa.(((a 9) 11) 67108868)",
+			source: "!&1{p,o} = " + eight + "; !&1{q,r} = o; λt.(t (p λn.+n %d) (q λn.+n %d) (r λn.+n %d))",
+			want:   "λa.(((a 9) 11) 67108868)",
 		},
 		"collapsed": {source: "&1{" + tower + ",&1{" + tower + "," + tower + "}}", goal: ic.Lines, want: "9\n11\n67108868"},
 	} {
@@ -126,10 +128,11 @@ func TestThreadsCountAffineProgramsExactly(t *testing.T) {
 			program := compile(t, "towers.ic", fmt.Sprintf(c.source, 1, 3, 67108860))
 			want := plainly.run(program, ic.Options{Goal: c.goal}, 0)
 			require.Equal(t, c.want, want.text())
-			requireShared(t, program, ic.Options{Goal: c.goal}, way{threads: 4, turn: 3, inPlace: c.inPlace})
+			_, shared := way{threads: 4, turn: 3}.runShared(program, ic.Options{Goal: c.goal}, 0)
+			require.NotZero(t, shared)
 			for steps := uint64(1); steps <= want.Work; steps++ {
 				options := ic.Options{Goal: c.goal, MaxSteps: steps}
-				require.Equal(t, plainly.run(program, options, 0), way{threads: 4, turn: 3, inPlace: c.inPlace}.run(program, options, 0))
+				require.Equal(t, plainly.run(program, options, 0), way{threads: 4, turn: 3}.run(program, options, 0))
 			}
 		})
 	}
@@ -152,7 +155,7 @@ func TestThreadsKeepTheOrderOfClashingDups(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, want, w.run(program, ic.Options{}, 0)) })
 }
 
-// The second child gives x a function that discards @loop. A borrower would give it
+// The second child gives x a function that discards @loop. A remote task would give it
 // only to a copy of x.
 func TestThreadsNoticeAVariablePartedFromItsLambda(t *testing.T) {
 	program := compile(t, "parted.ic", `
@@ -194,17 +197,15 @@ func TestThreadsObeyLimits(t *testing.T) {
 	before := runtime.NumGoroutine()
 	growing := compile(t, "grow.hvm4", "@grow = λn. 1 + @grow(n)\n@main = [@grow(0), @grow(1), @grow(2)]")
 	spins := compile(t, "spin.hvm4", spinning+"@main = [@spin(0), @spin(0)]")
-	for _, inPlace := range []bool{false, true} {
-		w := way{threads: 4, turn: 10_000, inPlace: inPlace}
-		assert.Equal(t, ic.MemoryLimit, w.run(growing, ic.Options{MaxMemory: 16 << 20}, 0).Outcome)
+	w := way{threads: 4, turn: 10_000}
+	assert.Equal(t, ic.MemoryLimit, w.run(growing, ic.Options{MaxMemory: 16 << 20}, 0).Outcome)
 
-		m := w.startEngine(spins, ic.Options{})
-		ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
-		_, err := m.step(ctx, ic.NoStepLimit)
-		assert.Equal(t, ic.TimeLimit, ic.OutcomeOf(err))
-		cancel()
-		m.Close()
-	}
+	m := w.startEngine(spins, ic.Options{})
+	ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
+	defer cancel()
+	_, err := m.step(ctx, ic.NoStepLimit)
+	assert.Equal(t, ic.TimeLimit, ic.OutcomeOf(err))
+	m.Close()
 	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= before+1 }, time.Minute, time.Millisecond)
 }
 
@@ -237,7 +238,7 @@ func TestThreadsMatchOneOnRandomPrograms(t *testing.T) {
 			return false
 		}
 		options.MaxSteps = generousSteps
-		w := way{threads: 2 << chance.IntN(4), turn: 1 + chance.Uint64N(4), inPlace: chance.IntN(2) == 0}
+		w := way{threads: 2 << chance.IntN(4), turn: 1 + chance.Uint64N(4)<<chance.IntN(4)}
 		if often() {
 			w.between, w.stride = collect, 1+chance.Uint64N(40)
 		}
@@ -261,7 +262,7 @@ func TestThreadsNearLimits(t *testing.T) {
 				"@main = &A{&B{@s(400000),@s(400000)},&C{2,@big}}",
 			ic.Options{Goal: ic.Lines, MaxMemory: 8 << 20},
 		},
-		"borrowed work spends the fuel": {
+		"work done ahead spends the fuel": {
 			"@main = &A{&B{@e(100000),&D{@e(20000),7}},&C{@e(20000),&{}}}",
 			ic.Options{Goal: ic.Lines, MaxSteps: 125_000},
 		},
