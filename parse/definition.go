@@ -4,7 +4,7 @@ import "github.com/ic/ic/internal/limit"
 
 const hintReference = "a reference is written @name, and a definition @name = term"
 
-// definitionHead passes "@name =" if that is next.
+// definitionHead consumes "@name =" if that is next.
 func (p *parser) definitionHead() (name int32, found bool) {
 	start := p.at
 	if !p.accept('@') {
@@ -43,8 +43,8 @@ func (p *parser) definition(body func() NodeID) bool {
 	return true
 }
 
-// mayReplace reports whether the present file may replace the definition at
-// pos: one from another file that was included, or from an earlier source.
+// mayReplace reports whether the present file may replace the definition at pos.
+// It may if that is in another file, which was included or is an earlier source.
 func (p *parser) mayReplace(pos Pos) bool {
 	home := p.tree.sources.find(pos)
 	return home.base != p.base && (home.included || home.base < p.sourceBase)

@@ -13,13 +13,25 @@ type Definitions struct {
 	syntax Syntax
 	kept   []keptDefinition
 	byName map[string]int // indexes kept
+	size   int64
 }
 
 type keptDefinition struct {
 	name   string
-	file   *file
+	file   *keptFile
 	offset int // of its @
 }
+
+type keptFile struct {
+	file
+	definitions int // those that have not been replaced
+}
+
+// keptSize estimates the bytes that a definition takes besides its text and name.
+const keptSize = 2 * mapEntrySize
+
+// Size is about how many bytes the definitions take.
+func (d *Definitions) Size() int64 { return d.size }
 
 // Len is the number of names that are defined.
 func (d *Definitions) Len() int { return len(d.kept) }
@@ -34,7 +46,7 @@ func (d *Definitions) Enter(opts Options, source Source) (_ *Tree, err error) {
 			Hint: "all entries must have one syntax"}
 	}
 	p := newParser(opts)
-	p.earlier, p.recalled = d, map[*file]file{}
+	p.earlier, p.recalled = d, map[*keptFile]file{}
 	p.tree.Main = p.source(source)
 	own := len(p.tree.Defs)
 	if p.tree.Main != None {
@@ -61,19 +73,24 @@ func (d *Definitions) keep(budget *limit.Budget, files sources, defs []Def) {
 		d.byName = make(map[string]int, len(defs))
 	}
 	// Each file and name is a copy, since a pointer into the tree or the text would keep all of it alive.
-	copies := map[*file]*file{}
+	copies := map[*file]*keptFile{}
 	for _, def := range defs {
 		home := files.find(def.Pos)
 		if copies[home] == nil {
-			copies[home] = &file{name: home.name, text: home.text}
+			copies[home] = &keptFile{file: file{name: home.name, text: home.text}}
+			d.size += int64(len(home.text))
 		}
 		kept := d.find(def.Name)
 		if kept == nil {
 			name := strings.Clone(def.Name)
 			d.byName[name], d.kept = len(d.kept), append(d.kept, keptDefinition{name: name})
 			kept = &d.kept[len(d.kept)-1]
+			d.size += int64(len(name) + keptSize)
+		} else if kept.file.definitions--; kept.file.definitions == 0 {
+			d.size -= int64(len(kept.file.text))
 		}
 		kept.file, kept.offset = copies[home], int(def.Pos-home.base)
+		kept.file.definitions++
 	}
 }
 
@@ -110,7 +127,7 @@ func (p *parser) recall(name int32) {
 			return
 		}
 		p.tree.Budget.Charge(2 * mapEntrySize)
-		home = p.addFile(*kept.file)
+		home = p.addFile(kept.file.file)
 		p.recalled[kept.file] = home
 	}
 	p.scanner = scanner{file: home, at: kept.offset}

@@ -106,9 +106,11 @@ func TestReplacedDefinitionsAreFreed(t *testing.T) {
 	before := memoryStats().HeapAlloc
 	for i := range entries {
 		p.enter(t, fmt.Sprintf("@d%d = 1 // %s", i, strings.Repeat("x", size)))
+		assert.Greater(t, p.Size(), int64(size))
 		p.enter(t, fmt.Sprintf("@user%d = @d%[1]d @d%[1]d", i))
 		p.enter(t, fmt.Sprintf("@d%d = 2", i))
 	}
 	assert.Less(t, memoryStats().HeapAlloc, before+2*size)
+	assert.Less(t, p.Size(), int64(size))
 	assert.Equal(t, 2*entries, p.Len())
 }

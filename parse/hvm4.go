@@ -13,17 +13,18 @@ const (
 	hintStuck     = "a stuck name is written ^name, and a stuck application ^(f x)"
 )
 
-// hvm4Parser reads HVM4's syntax. What is not a bracket recurses, always through
-// expression.
+// hvm4Parser reads HVM4's syntax. The common constructs nest on the stack of
+// brackets. The rest, such as a let's value, recurse through expression, which
+// keeps Go's stack from overflowing.
 type hvm4Parser struct {
 	*parser
 	stack    deep.Stack
 	brackets []bracket
 	operand  operand
 	builtins [ic32.ShapeChr + 1]builtin
-	wrappers []wrapper      // a stack of those whose bodies are being read
-	patterns []ic32.Pattern // a stack of those of unfinished matches
-	matches  []openMatch    // a stack of the unfinished ones
+	wrappers []wrapper      // the binders whose bodies are being read, innermost last
+	patterns []ic32.Pattern // the patterns so far of all unfinished matches
+	matches  []openMatch    // the unfinished matches, innermost last
 	inFork   bool
 	forkSide int32
 }
@@ -106,8 +107,8 @@ func (p *hvm4Parser) closeGroup(pos Pos) {
 	p.close(')', pos)
 }
 
-// hasItem reports whether a term is next, or else passes the closer of what
-// began at start.
+// hasItem reports whether another item of a list is next. If not, it consumes the
+// closing bracket of the list, which began at start.
 func (p *hvm4Parser) hasItem(closer byte, start Pos) bool {
 	switch p.peek() {
 	case 0, ')', ']', '}', ';', '=':

@@ -28,7 +28,7 @@ func (p *hvm4Parser) declaration(hint string) declaration {
 	return declaration{p.readName(hint), pos, usage}
 }
 
-// halves is the name x₀ for x. The name x₁ follows it.
+// halves returns the index of the name x₀, given that of x. The next index is x₁'s.
 func (p *hvm4Parser) halves(name int32) int32 {
 	if p.symbols[name].halves == absent {
 		spelling := p.tree.Names[name]
@@ -103,7 +103,7 @@ func (p *hvm4Parser) binders() NodeID {
 			return p.start(bracket{form: bodyForm, index: int32(base)}, loosest)
 		default:
 			if pos, isMatch := p.parameters(pos); isMatch {
-				if outer > base { // the match only begins their body
+				if outer > base { // a call or operator after the match is still in their body
 					p.start(bracket{form: bodyForm, index: int32(base)}, loosest)
 				}
 				if len(p.wrappers) > outer {
@@ -132,8 +132,8 @@ func (p *hvm4Parser) parameters(pos Pos) (_ Pos, isMatch bool) {
 	return pos, true
 }
 
-// pushDuppedParameter begins "λx. !x&L = x;". Unless it is forked, the lambda's
-// own variable is out of the body's sight.
+// pushDuppedParameter expands λx&L. to "λx. !x&L = x;". The body sees only x₀ and
+// x₁, except in a fork, where a bare x stands for the half of its branch.
 func (p *hvm4Parser) pushDuppedParameter(pos Pos, d declaration, label label, whole usage) {
 	lambda := wrapper{kind: Lam, pos: pos, binder: p.declare(d.name, d.pos, whole)}
 	if whole == forked {
@@ -183,7 +183,7 @@ func (p *hvm4Parser) letOrDup(pos Pos) {
 	p.pushWrapper(wrapper{kind: kind, pos: pos, binder: p.declare(d.name, d.pos, d.usage), visible: 1, value: value})
 }
 
-// unscopedVariable passes "λv;" if that is next.
+// unscopedVariable consumes "λv;" if that is next.
 func (p *hvm4Parser) unscopedVariable() (_ declaration, found bool) {
 	start := p.at
 	if p.acceptText("λ") && p.sees(letter) {
@@ -206,5 +206,6 @@ func (p *hvm4Parser) pushUnscopedLambda(pos Pos, function, variable declaration)
 	p.pushWrapper(wrapper{kind: Let, pos: pos, binder: f, visible: 2, value: value})
 }
 
-// hiddenName is that of the binders that sugar adds. HVM4's syntax cannot write it.
+// hiddenName names the binders that sugar adds. It captures no variable, since in
+// HVM4 a name cannot begin with _.
 const hiddenName = "_"

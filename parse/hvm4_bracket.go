@@ -19,27 +19,27 @@ const (
 	naturalForm                 // 3n+tail
 	caseForm                    // λ{pattern: handler; …
 	defaultForm                 // … default}
-	bodyForm                    // that of a run of lambdas, lets and dups
+	bodyForm                    // the body of a run of lambdas, lets and dups
 )
 
 // bracket is a form whose terms are being read. Brackets have a stack of their
 // own, so that a level of nesting costs a few words and no frame of Go's.
 type bracket struct {
 	form form
-	kind Kind // an infix's
+	kind Kind // the node that an infixForm makes
 	pos  Pos
 	// value is an operator, a label or a count of units. index is a function, a
 	// left operand, a name, a label's term, or the first wrapper or match.
 	value uint32
 	index int32
 	base  int32   // where its terms begin among the operands
-	outer operand // that of which it is part
+	outer operand // the state of the expression around it, restored when it closes
 }
 
 // operand is the state of the expression being read.
 type operand struct {
 	floor    precedence // it takes operators from this precedence up
-	suffixes int32      // the calls and operators that it has taken
+	suffixes int32      // the calls and operators so far, each of which nests the term one deeper
 }
 
 // expression reads a term, or the rest of one that begins with id.
@@ -70,13 +70,14 @@ func (p *hvm4Parser) expression(id NodeID) NodeID {
 	return id
 }
 
-// expressionOnNewStack stands apart because its result lives on Go's heap.
+// expressionOnNewStack is a function of its own because the closure moves id to Go's
+// heap. Inside expression, that would cost an allocation on every call.
 func (p *hvm4Parser) expressionOnNewStack(first NodeID) (id NodeID) {
 	p.stack.Extend(func() { id = p.expression(first) })
 	return id
 }
 
-// start opens a bracket. It returns None, for a term is due.
+// start opens a bracket. It returns None, which tells expression to read a term.
 func (p *hvm4Parser) start(b bracket, floor precedence) NodeID {
 	b.base, b.outer = int32(len(p.operands)), p.operand
 	p.brackets, p.operand = limit.Push(p.tree.Budget, p.brackets, b), operand{floor: floor}

@@ -37,8 +37,9 @@ func (p *hvm4Parser) branch(side int32, marker string) NodeID {
 	return p.clause()
 }
 
-// repeatableLabel returns a label that costs nothing to repeat: the one given,
-// or else the variable of a new binder, which is to hold it.
+// repeatableLabel lets a fork use its label once for each parameter. A number or a
+// variable can be repeated as it is. Any other term gets a let, whose binder is
+// holder, so that it is computed only once.
 func (p *hvm4Parser) repeatableLabel(pos Pos, written label) (_ label, holder int32) {
 	if written.term == None {
 		return written, absent

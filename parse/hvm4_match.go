@@ -22,8 +22,8 @@ func (p *hvm4Parser) openMatch(pos Pos) openMatch {
 
 func (p *hvm4Parser) hasPatterns(m openMatch) bool { return len(p.patterns) > m.patterns }
 
-// match begins on what follows "λ{". When a default is just another match, their
-// cases stay side by side on the stacks and make one node.
+// match starts on what follows "λ{". A default that is just another match is merged
+// with it: λ{0: a; λ{1: b}} makes the one node λ{0: a; 1: b}.
 func (p *hvm4Parser) match(pos Pos) NodeID {
 	p.start(bracket{form: caseForm, pos: pos, index: int32(len(p.matches))}, loosest)
 	p.matches = limit.Push(p.tree.Budget, p.matches, p.openMatch(pos))
@@ -79,7 +79,7 @@ func (p *hvm4Parser) acceptMatchOpening() bool {
 	return false
 }
 
-// mat takes a match off the stacks.
+// mat makes the node of a match from its patterns and handlers, and pops them.
 func (p *hvm4Parser) mat(m openMatch) NodeID {
 	handlers := p.pop(m.handlers)
 	if len(handlers) == 0 {
@@ -122,7 +122,7 @@ func (p *hvm4Parser) numeralPattern() (_ ic32.Pattern, found bool) {
 	case number == 1 && p.acceptText("n+"):
 		return p.builtinPattern(ic32.ShapeSuc), true
 	case p.err == nil:
-		p.at = start // it begins the default
+		p.at = start // the number is no pattern, but the start of the default
 	}
 	return ic32.Pattern{}, false
 }

@@ -25,7 +25,8 @@ type infix struct {
 	token string
 	kind  Kind // Op, Red, or Ctr for a cons
 	op    ic32.Operator
-	// left is its own precedence, and right the least in its right operand.
+	// left is the operator's own precedence. right is the lowest that an operator
+	// may have and still belong to this one's right operand.
 	left, right precedence
 }
 
@@ -67,7 +68,8 @@ func (p *hvm4Parser) nextInfix() *infix {
 }
 
 // suffix begins the call or operator after a term, if one that belongs to the
-// present operand is next. It returns the whole if that is finished, else None.
+// present operand is next. It returns None while a term is due, and the node
+// for a call with no arguments.
 func (p *hvm4Parser) suffix(left NodeID) (_ NodeID, found bool) {
 	pos, in := p.pos(), p.nextInfix()
 	isCall := p.peek() == '(' && p.operand.floor != atomOnly

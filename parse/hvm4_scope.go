@@ -25,8 +25,8 @@ func (p *hvm4Parser) variable(pos Pos) NodeID {
 	return p.use(binder, pos)
 }
 
-// failUnseen fails at a name with no binder in scope. Without its subscript,
-// if it has one, the name is bare.
+// failUnseen fails at a name with no binder in scope. For x₀ or x₁, bare is x;
+// otherwise it is the same as name.
 func (p *hvm4Parser) failUnseen(bare, name int32, pos Pos) {
 	shown := p.shown(bare)
 	switch symbol := p.symbols[bare]; {

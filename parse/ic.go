@@ -22,8 +22,8 @@ const (
 type icParser struct {
 	*parser
 	unfinished []construct
-	// strays are the variables with no enclosing binder. Each holds a name's
-	// index until its definition or main term ends.
+	// strays are the variables with no enclosing binder. Theirs may come later, so
+	// their Index is a name until the definition or main term ends.
 	strays []NodeID
 	// trailing is a stack of the binders of the λs that have ended, but that on
 	// paper would go on to a closing parenthesis that is still to come.
@@ -68,8 +68,8 @@ func (p *icParser) closedTerm() NodeID {
 	return id
 }
 
-// begin reads a term that has no children. Of any other it reads the text
-// before the first child, and returns None.
+// begin starts on a term. If the term is a leaf, it returns the node. Otherwise it
+// opens a construct, reads up to the first child, and returns None.
 func (p *icParser) begin() NodeID {
 	pos := p.pos()
 	switch c := p.peek(); {
@@ -137,8 +137,8 @@ func (p *icParser) beginLetOrDup(pos Pos) NodeID {
 	return p.start(Dup, pos, label, first)
 }
 
-// beginPrim reads the head of (%name arguments). The call takes as many as its
-// arity, and is then the function of the application around it.
+// beginPrim reads the %name in (%name arguments). The call takes as many arguments
+// as its arity, and its result is applied to the rest: (%log a b) is ((%log a) b).
 func (p *icParser) beginPrim() NodeID {
 	pos := p.pos()
 	p.advance(1)
@@ -219,7 +219,7 @@ func (p *icParser) resumeApp(c *construct) NodeID {
 	return None
 }
 
-// start opens a construct. It returns None, for a child is due.
+// start opens a construct. It returns None, which tells closedTerm to read a child.
 func (p *icParser) start(kind Kind, pos Pos, value uint32, index int32) NodeID {
 	p.fits(pos, 1)
 	p.depth++

@@ -23,7 +23,7 @@ func (p *icParser) trail(binder int32) {
 	}
 }
 
-// endTrailing passes a delimiter of the construct that began at start. Even on
+// endTrailing consumes a delimiter of the construct that began at start. Even on
 // paper, the λs inside it end here.
 func (p *icParser) endTrailing(start Pos) {
 	for n := len(p.trailing); n > 0 && p.tree.Binders[p.trailing[n-1]].Pos >= start; n-- {

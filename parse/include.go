@@ -33,6 +33,7 @@ func (p *hvm4Parser) include() bool {
 	p.tree.Budget.Poll()
 	source, isNew, err := p.readIncluded(written)
 	if err != nil {
+		p.tree.Budget.Poll() // the end of the context may be why the read failed
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}

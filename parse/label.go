@@ -41,8 +41,8 @@ func (p *parser) namedLabel(name string) (label uint32) {
 	return label
 }
 
-// newLabel makes a label unlike any other. MaxSourceSize keeps it below
-// ic32.WideLabels.
+// newLabel makes a label unlike any other. A source within MaxSourceSize cannot ask
+// for so many that one reaches ic32.WideLabels.
 func (p *parser) newLabel(name string) uint32 {
 	p.tree.Labels = limit.Push(p.tree.Budget, p.tree.Labels, name)
 	return ic32.WrittenLabels + uint32(len(p.tree.Labels)-1)

@@ -25,7 +25,7 @@ const (
 	// element of a list or string, and unit of a natural is one level.
 	MaxNesting = 5_000_000
 	// MaxNaturalSum bounds the sum of a program's natural literals, such as 3n,
-	// each of which takes a node for every unit.
+	// each of which takes a word for every unit.
 	MaxNaturalSum = 10_000_000
 	// MaxIncludes bounds the files that a program includes.
 	MaxIncludes = 10_000

@@ -8,8 +8,9 @@ import (
 	"github.com/ic/ic/internal/limit"
 )
 
-// parser holds what the two syntaxes share. After the first error, rules find
-// the input at its end and return meaningless nodes, so they need not check.
+// parser holds what the two syntaxes share. The first error moves the scanner to
+// the end of the input. Every rule then returns soon, with a meaningless node, so
+// rules need not check for errors after each call.
 type parser struct {
 	scanner
 	opts   Options
@@ -25,7 +26,7 @@ type parser struct {
 	bindings  []binding // one for each of Tree.Binders
 	// firstBinder is the first binder of the definition or main term being read.
 	firstBinder int32
-	refs        []NodeID // each holds a name's index until link
+	refs        []NodeID // Ref nodes, whose Index is a name until link makes it a definition
 	operands    []NodeID // a stack of the children of unfinished nodes
 	depth       int
 	steps       uint8
@@ -34,8 +35,8 @@ type parser struct {
 	longLabels map[string]uint32
 	read       readFiles
 
-	earlier  *Definitions   // nil unless the source is an entry
-	recalled map[*file]file // the files of earlier entries, with their positions in this tree
+	earlier  *Definitions       // nil unless the source is an entry
+	recalled map[*keptFile]file // the files of earlier entries, with their positions in this tree
 
 	sizeLeft     int
 	naturalsLeft int
@@ -77,14 +78,14 @@ func (p *parser) step() {
 //go:noinline
 func (p *parser) poll() { p.tree.Budget.Poll() }
 
-// expect passes c, which must be next. The hint shows the construct's form.
+// expect consumes c, which must be next. The hint shows the construct's form.
 func (p *parser) expect(c byte, hint string) {
 	if !p.accept(c) {
 		p.expected(quote(c), hint)
 	}
 }
 
-// close passes the closer of what began at start.
+// close consumes the bracket that closes the construct that began at start.
 func (p *parser) close(closer byte, start Pos) {
 	if !p.accept(closer) {
 		p.unclosed(closer, start)
@@ -169,7 +170,7 @@ func (p *parser) reserve(size int) {
 	p.tree.Nodes, p.tree.Edges = limit.Room(p.tree.Budget, p.tree.Nodes, nodes), limit.Room(p.tree.Budget, p.tree.Edges, nodes)
 }
 
-// add is Tree.Add, tuned for many small nodes.
+// add does what Tree.Add does, but faster, since it fills the node in place.
 func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...NodeID) NodeID {
 	t := p.tree
 	if len(t.Nodes) == cap(t.Nodes) || len(t.Edges)+len(children) > cap(t.Edges) {
@@ -180,7 +181,8 @@ func (p *parser) add(kind Kind, pos Pos, value uint32, index int32, children ...
 	node := &t.Nodes[id]
 	node.Kind, node.Pos, node.Value, node.Index = kind, pos, value, index
 	node.First, node.Count = int32(len(t.Edges)), int32(len(children))
-	for _, child := range children { // too few to repay a call of memmove
+	//lint:ignore S1011 A node has too few children to repay a call of memmove.
+	for _, child := range children {
 		t.Edges = append(t.Edges, child)
 	}
 	return NodeID(id)

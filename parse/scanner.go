@@ -2,8 +2,8 @@ package parse
 
 import "strings"
 
-// scanner is a place in a file. Between tokens it rests on the next one, past
-// white space and comments.
+// scanner is a place in a file. Consuming a token also skips the white space and
+// comments after it, so peek always sees the first byte of a token.
 type scanner struct {
 	file
 	at int
@@ -62,7 +62,7 @@ func (s *scanner) endOf(set class) int {
 	return end
 }
 
-// advance passes a token of the given size.
+// advance consumes a token of the given size.
 func (s *scanner) advance(size int) {
 	if s.at += size; s.at < len(s.text) && (s.text[s.at] <= ' ' || s.text[s.at] == '/') {
 		s.skipBlanks()
@@ -75,7 +75,7 @@ func (s *scanner) skipBlanks() {
 	}
 }
 
-// accept passes c if it is next.
+// accept consumes c if it is next.
 func (s *scanner) accept(c byte) bool {
 	if s.peek() != c {
 		return false
@@ -92,7 +92,7 @@ func (s *scanner) acceptText(token string) bool {
 	return true
 }
 
-// word passes a run of the characters of names.
+// word consumes a run of the characters of names.
 func (s *scanner) word() string {
 	word := s.text[s.at:s.endOf(nameChar)]
 	s.advance(len(word))

@@ -9,10 +9,11 @@ const absent = -1
 type symbol struct {
 	visible    int32 // the innermost binder in scope
 	latest     int32 // the last binder so far, in scope or not
-	previous   int32 // the binder before that
+	previous   int32 // the binder before latest, to tell when a name is ambiguous
 	definition int32
-	halves     int32 // for x, the name x₀, which x₁ follows
-	// lets counts the lets of this name whose values are being read.
+	halves     int32 // for the name x, the index of x₀; that of x₁ is one more
+	// lets counts the lets of this name whose values are being read, so that
+	// !f = (f 1); … can be refused as an attempt at recursion.
 	lets int32
 	// trailing counts its binders in icParser.trailing.
 	trailing int32
@@ -20,7 +21,7 @@ type symbol struct {
 
 // binding is what only the parser needs to know of a binder.
 type binding struct {
-	shadowed int32
+	shadowed int32 // the binder of the same name that comes back into scope after this one
 	usage    usage
 }
 
@@ -30,8 +31,8 @@ type usage uint8
 const (
 	repeatable usage = iota
 	affine
-	global   // a $name of .ic, or the f of HVM4's !f = λv;
-	unscoped // the v of that
+	global   // a $name of .ic, or the f of HVM4's "!f = λv; body"
+	unscoped // the v of "!f = λv; body"
 	// forked is the parameter of a fork. It stands for one of the next two
 	// binders, according to the branch.
 	forked

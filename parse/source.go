@@ -110,7 +110,8 @@ func decode(budget *limit.Budget, source []byte) (string, error) {
 
 const hintEncoding = "save the file as UTF-8, or as UTF-16 with a byte-order mark"
 
-// checkText refuses what is not text. The scanner relies on there being no NUL.
+// checkText refuses what is not text. The scanner relies on that, for it takes a NUL
+// to mean the end of the input.
 func (p *parser) checkText() {
 	if strings.IndexByte(p.text, 0) >= 0 {
 		p.failFile(p.name, "this is a binary file, not text: it has NUL bytes", hintEncoding)

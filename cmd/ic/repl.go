@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,10 +40,10 @@ type evaluation struct{ trace, collapse bool }
 
 type repl struct {
 	*settings
-	lines   lineReader
-	sources []ic.Source       // those that may hold definitions
-	warned  map[ic.Error]bool // since each term compiles them again
-	usual   evaluation
+	lines       lineReader
+	definitions ic.Definitions
+	warned      map[ic.Error]bool // so that a definition warns once, however many terms reach it
+	usual       evaluation
 }
 
 func replAction(ctx context.Context, cmd *cli.Command) error {
@@ -120,7 +121,7 @@ func toggle(name string, on *bool) error {
 	return say("%s is off\n", name)
 }
 
-// loadFile enters a file. Unless --syntax has, the first definitions settle the language.
+// loadFile enters a file. Without --syntax, an HVM4 file sets the language if it comes before any definition.
 func (r *repl) loadFile(ctx context.Context, path string) error {
 	if path == "" || path == "-" {
 		return errors.New(":load takes a FILE")
@@ -130,7 +131,7 @@ func (r *repl) loadFile(ctx context.Context, path string) error {
 		return err
 	}
 	if r.compiler.Syntax == ic.ByName && ic.SyntaxOf(path) == ic.HVM4 {
-		if len(r.sources) > 0 {
+		if r.definitions.Len() > 0 {
 			return &ic.Error{File: source.Name, Message: "this is HVM4, and the definitions so far are not", Hint: "begin with 'ic repl --syntax hvm4'"}
 		}
 		r.compiler.Syntax = ic.HVM4
@@ -142,20 +143,11 @@ func (r *repl) loadFile(ctx context.Context, path string) error {
 func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) error {
 	ctx, release := r.interruptible(ctx)
 	defer release()
-	sources, compiler := append(slices.Clip(r.sources), source), r.compiler
-	hasTerm, err := await(ctx, 0, func() (bool, error) { return compiler.CheckContext(ctx, sources...) })
-	if err != nil {
+	compiler := r.compiler
+	compiler.FS = interruptibleFiles{ctx: ctx}
+	program, err := compiler.Enter(ctx, &r.definitions, source)
+	if program == nil {
 		return withOrderHint(err, source)
-	}
-	if mayDefine(source) {
-		r.sources = sources
-	}
-	if !hasTerm {
-		return nil
-	}
-	program, err := await(ctx, 0, func() (*ic.Program, error) { return compiler.CompileContext(ctx, sources...) })
-	if err != nil {
-		return err
 	}
 	for _, warning := range program.Warnings() {
 		if !r.warned[*warning] {
@@ -166,16 +158,10 @@ func (r *repl) enter(ctx context.Context, source ic.Source, how evaluation) erro
 	return r.evaluate(ctx, program, how)
 }
 
-// mayDefine errs towards yes, which only costs time.
-func mayDefine(source ic.Source) bool {
-	text := string(source.Text)
-	return strings.Contains(text, "#include") || strings.Contains(text, "@") && strings.Contains(text, "=")
-}
-
 // withOrderHint tells how to type a definition that uses a later one.
 func withOrderHint(err error, source ic.Source) error {
 	fault, ok := errors.AsType[*ic.Error](err)
-	if ok && fault.File == inputName && mayDefine(source) && strings.HasSuffix(fault.Message, " is not defined") {
+	if ok && fault.File == inputName && bytes.ContainsRune(source.Text, '=') && strings.HasSuffix(fault.Message, " is not defined") {
 		fault.Hint += " (definitions that use each other go on one line, or in a file to :load)"
 	}
 	return err

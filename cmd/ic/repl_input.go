@@ -74,7 +74,7 @@ func unknownCommand(word string, names []string, help string) error {
 	return &ic.Error{Message: fmt.Sprintf("there is no command %q", word), Hint: hint}
 }
 
-// errQuit ends a conversation.
+// errQuit is what a command returns to end the REPL or the debugger.
 var errQuit = errors.New("quit")
 
 // converse gives each line to obey, until the input ends or the output
