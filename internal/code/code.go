@@ -143,7 +143,7 @@ func (c *Code) Constructor(name string, arity int) uint32 {
 // what it needs.
 func (c *Code) Body(closure uint32) (body *Template, binder int32) {
 	defer c.lock(nil)()
-	term, inputs := c.program.Body(closure)
+	term, inputs := c.program.Template(ir.Key{Shape: closure, Arguments: 1})
 	if body = c.bodies[closure]; body == nil {
 		if c.bodies == nil {
 			c.bodies = map[uint32]*Template{}

@@ -67,6 +67,7 @@ func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 		l.moveToSlots(instr, operands, l.slot(step.Result))
 	case ir.Node:
 		instr.Op, instr.Dst, instr.Size = Node, l.slot(step.Result), uint32(len(operands))
+		instr.Moves = make([]Move, 0, len(operands))
 		for i, operand := range operands {
 			l.move(instr, operand, uint32(i))
 		}
@@ -78,7 +79,7 @@ func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 		instr.Dst, instr.Twin = l.slot(step.Result), l.slot(step.Result+1)
 		l.words++
 	case ir.Build:
-		instr.Op, instr.Template = Build, l.template(step.Term, step.Inputs)
+		instr.Op, instr.Template = Build, l.template(l.program.Template(l.proc.Key))
 		instr.Dst, instr.Frame = l.slot(step.Result), l.proc.Slots
 		l.moveToSlots(instr, operands, instr.Frame)
 		l.words += len(instr.Template.Words) + len(operands)
@@ -156,7 +157,7 @@ func (l *lowering) move(instr *Instr, operand ir.Operand, to uint32) {
 
 // moveToSlots sends operands to the slots from first.
 func (l *lowering) moveToSlots(instr *Instr, operands []ir.Operand, first uint32) {
-	l.scratch = max(l.scratch, first+uint32(len(operands)))
+	l.scratch, instr.Moves = max(l.scratch, first+uint32(len(operands))), make([]Move, 0, len(operands))
 	for i, operand := range operands {
 		l.move(instr, operand, first+uint32(i))
 	}

@@ -35,22 +35,19 @@ func constant(word uint64) value {
 
 // build gives a procedure its body.
 func build(p *Program, proc *Proc) {
-	symbol := p.Symbols[proc.key.Shape]
-	proc.Body = &Block{}
-	b := &builder{Program: p, proc: proc, block: proc.Body, values: make(map[int32]value, len(symbol.Captured)+proc.key.Arguments)}
-	inputs := b.params(len(symbol.Captured) + proc.key.Arguments)
+	symbol := p.Symbols[proc.Key.Shape]
+	proc.Body, proc.Vars = &Block{}, make([]Variable, 0, 16)
+	p.steps = p.steps[:0]
+	b := &builder{Program: p, proc: proc, block: proc.Body, values: make(map[int32]value, len(symbol.Captured)+proc.Key.Arguments)}
+	inputs := b.params(len(symbol.Captured) + proc.Key.Arguments)
 	for i, binder := range symbol.Captured {
 		b.bind(binder, inputs[i], parse.None, nil)
 	}
 	term, arguments := symbol.Term, inputs[len(symbol.Captured):]
 	switch {
 	case p.needsTemplate(term):
-		template := Step{Op: Build, Term: term, Inputs: symbol.Captured}
-		if len(arguments) > 0 {
-			template.Term, template.Inputs = p.Body(proc.key.Shape)
-		}
-		template.Operands = b.operands(append(b.captures(symbol.Captured), arguments...)...)
-		b.apply(b.compute(template), nil)
+		operands := b.operands(append(b.captures(symbol.Captured), arguments...)...)
+		b.apply(b.compute(Step{Op: Build, Operands: operands}), nil)
 	case symbol.IsMatch && len(arguments) == 0:
 		b.apply(b.node(p.Head(term), b.children(term)...), nil)
 	default:
@@ -58,10 +55,13 @@ func build(p *Program, proc *Proc) {
 	}
 }
 
-// Body is the body of a closure's lambda, and its inputs: the variables that the
-// closure holds, and then the lambda's own.
-func (p *Program) Body(closure uint32) (body parse.NodeID, inputs []int32) {
-	symbol := &p.Symbols[closure]
+// Template is the term that a procedure builds if it has no steps for it, and the
+// binders of its inputs. Only a closure's takes an argument, and then builds its body.
+func (p *Program) Template(key Key) (term parse.NodeID, inputs []int32) {
+	symbol := &p.Symbols[key.Shape]
+	if key.Arguments == 0 {
+		return symbol.Term, symbol.Captured
+	}
 	return p.tree.Children(symbol.Term)[0], append(slices.Clip(symbol.Captured), p.tree.Nodes[symbol.Term].Index)
 }
 
@@ -85,7 +85,9 @@ func (b *builder) params(count int) []value {
 func (b *builder) emit(step Step) {
 	b.budget.Tick()
 	b.proc.charge(b.budget, bytesPerStep)
-	b.block.Steps = append(b.block.Steps, step)
+	if b.steps = append(b.steps, step); ops[step.Op].ends {
+		b.block.Steps, b.steps = slices.Clone(b.steps), b.steps[:0]
+	}
 }
 
 // compute emits a step that sets a new variable.

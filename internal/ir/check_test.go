@@ -12,7 +12,7 @@ import (
 
 // compileChecked is Compile, with the checker after every pass.
 func (p *Program) compileChecked(key Key) error {
-	proc, known := &Proc{key: key}, facts(0)
+	proc, known := &Proc{Key: key}, facts(0)
 	for _, pass := range passes {
 		pass.run(p, proc)
 		known |= pass.establishes
@@ -29,7 +29,7 @@ func (p *Program) compileChecked(key Key) error {
 // check follows every path through a procedure, and returns the first fault.
 func (p *Program) check(proc *Proc, known facts) error {
 	c := &checker{Program: p, proc: proc, known: known, defined: make([]bool, len(proc.Vars))}
-	c.require(len(proc.Body.Params) == int(p.Shapes[proc.key.Shape].Size)+proc.key.Arguments, "the inputs are not those of the key")
+	c.require(len(proc.Body.Params) == int(p.Shapes[proc.Key.Shape].Size)+proc.Key.Arguments, "the inputs are not those of the key")
 	start := path{}
 	for i, input := range proc.Body.Params {
 		c.define(start, input, anyTerm)
@@ -120,7 +120,8 @@ func (c *checker) operandCount(step *Step) int {
 		c.require(step.Op == Node || c.Symbols[ic32.Ext(step.Head)].Procs > 0, "a call's shape has no code")
 		return int(ic32.Size(step.Head, c.Shapes))
 	case Build:
-		return len(step.Inputs)
+		_, inputs := c.Template(c.proc.Key)
+		return len(inputs)
 	case Apply:
 		return max(len(step.Operands), 2)
 	}

@@ -115,10 +115,10 @@ func (d *dumper) line(depth int, format string, arguments ...any) {
 }
 
 func (d *dumper) procedure(proc *Proc) {
-	name := d.mention(proc.key)
+	name := d.mention(proc.Key)
 	d.proc, d.varNames = proc, names[Var]{}
 	d.owner, _, _ = strings.Cut(name, ".")
-	captured, arguments := len(proc.Body.Params)-proc.key.Arguments, proc.Body.Params
+	captured, arguments := len(proc.Body.Params)-proc.Key.Arguments, proc.Body.Params
 	if captured > 0 {
 		name += "{" + join(arguments[:captured], d.variable) + "}"
 	}

@@ -8,10 +8,7 @@
 // once. Control branches at a Match, and the branches do not join again.
 package ir
 
-import (
-	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/parse"
-)
+import "github.com/ic/ic/ic32"
 
 // Key names a procedure: the code of a shape, applied to some number of arguments.
 type Key struct {
@@ -21,13 +18,13 @@ type Key struct {
 
 // Proc is one procedure. Entering it counts one interaction.
 type Proc struct {
+	Key Key
 	// Body's parameters are the words of the shape's node, and then the arguments.
 	Body *Block
 	Vars []Variable
 	// Slots is how many words of the stack the variables take, once they have slots.
 	Slots uint32
 
-	key   Key
 	bytes int // charged for its steps
 }
 
@@ -69,7 +66,7 @@ const (
 	Dup
 	// DynDup is Dup with a second operand, the label. Head has the shape of its site.
 	DynDup
-	// Build lays Term out as a template, with the operands as its free variables, Inputs.
+	// Build copies the procedure's [Program.Template], with the operands as its inputs.
 	Build
 	// Call reduces the node that Head and the operands would make, without making it.
 	Call
@@ -115,11 +112,8 @@ type Step struct {
 	Result   Var
 	Operands []Operand
 	// Head is a term without its location.
-	Head uint64
-
-	Term   parse.NodeID
-	Inputs []int32 // binders
-	Cases  *Cases
+	Head  uint64
+	Cases *Cases
 
 	// Saved is, for a Call or a Match, the other variables that are read afterwards.
 	Saved []Var

@@ -29,7 +29,7 @@ var passes = [...]pass{
 
 // Compile makes a procedure. It may add shapes to the program.
 func (p *Program) Compile(key Key) *Proc {
-	proc := &Proc{key: key}
+	proc := &Proc{Key: key}
 	for _, pass := range passes {
 		pass.run(p, proc)
 	}

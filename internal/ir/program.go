@@ -15,7 +15,7 @@ const MaxArguments = 16
 const (
 	bytesPerShape   = 256
 	bytesPerProc    = 32
-	bytesPerStep    = 256
+	bytesPerStep    = 192
 	bytesPerOperand = 64
 	bytesPerVar     = 4
 )
@@ -47,6 +47,7 @@ type Program struct {
 	notes      []uint32
 	pieces     []piece
 	strictness map[callKey]int
+	steps      []Step // of the block being built
 	stack      deep.Stack
 }
 
