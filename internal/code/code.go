@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/arena"
 	"github.com/ic/ic/internal/ir"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/internal/sharing"
@@ -35,6 +36,9 @@ type Code struct {
 	tables  Tables
 	bodies  map[uint32]*Template // by the shape of a closure
 	wirings []wiring             // by binder, kept between templates
+	instrs  arena.Of[Instr]
+	moves   arena.Of[Move]
+	saved   arena.Of[uint32]
 }
 
 // Tables is a snapshot of a [Code].

@@ -33,7 +33,7 @@ type lowering struct {
 func (c *Code) lower(proc *ir.Proc) uint32 {
 	inputs := uint32(len(proc.Body.Params))
 	l := &lowering{Code: c, proc: proc, slots: max(proc.Slots, inputs+1)}
-	entry := &Instr{Op: Entry, Frame: inputs, Result: inputs, Next: l.block(proc.Body)}
+	entry := l.instrs.New(Instr{Op: Entry, Frame: inputs, Result: inputs, Next: l.block(proc.Body)})
 	used := slices.DeleteFunc(slices.Clone(proc.Body.Params), func(v ir.Var) bool { return proc.Vars[v].Unused })
 	l.resumeAt(entry, used, inputs)
 	c.reserve(l.words, int(l.slots))
@@ -60,14 +60,14 @@ func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 		return l.arith(step, next)
 	}
 	l.scratch = l.proc.Slots
-	instr, operands := &Instr{Word: step.Head, Next: next}, step.Operands
+	instr, operands := l.instrs.New(Instr{Word: step.Head, Next: next}), step.Operands
 	switch step.Op {
 	case ir.Copy:
 		instr.Op = Copy
 		l.moveToSlots(instr, operands, l.slot(step.Result))
 	case ir.Node:
 		instr.Op, instr.Dst, instr.Size = Node, l.slot(step.Result), uint32(len(operands))
-		instr.Moves = make([]Move, 0, len(operands))
+		instr.Moves = l.moves.Make(len(operands))[:0]
 		for i, operand := range operands {
 			l.move(instr, operand, uint32(i))
 		}
@@ -98,7 +98,7 @@ func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 			instr.Op, instr.Subject = Return, l.read(operands[0])
 		}
 	case ir.Apply:
-		instr.Op, instr.Size = Apply, 2*uint32(len(operands)-1)
+		instr.Op, instr.Size, instr.Moves = Apply, 2*uint32(len(operands)-1), l.moves.Make(len(operands))[:0]
 		l.move(instr, operands[0], instr.Size-2)
 		for i, argument := range operands[1:] {
 			l.move(instr, argument, instr.Size-1-2*uint32(i))
@@ -131,13 +131,13 @@ func (l *lowering) read(operand ir.Operand) (slot uint32) {
 	switch operand.How {
 	case ir.Constant:
 		slot = l.newScratch()
-		instr = &Instr{Op: Copy, Constants: []Constant{{operand.Word, slot}}}
+		instr = l.instrs.New(Instr{Op: Copy, Constants: []Constant{{operand.Word, slot}}})
 	case ir.Share:
 		slot = l.slot(operand.Var)
-		instr = &Instr{Op: Share, Subject: slot}
+		instr = l.instrs.New(Instr{Op: Share, Subject: slot})
 	case ir.Split:
 		slot = l.newScratch()
-		instr = &Instr{Op: Dup, Word: operand.Word, Subject: l.slot(operand.Var), Dst: slot, Twin: l.slot(operand.Var)}
+		instr = l.instrs.New(Instr{Op: Dup, Word: operand.Word, Subject: l.slot(operand.Var), Dst: slot, Twin: l.slot(operand.Var)})
 	default:
 		return l.slot(operand.Var)
 	}
@@ -157,7 +157,7 @@ func (l *lowering) move(instr *Instr, operand ir.Operand, to uint32) {
 
 // moveToSlots sends operands to the slots from first.
 func (l *lowering) moveToSlots(instr *Instr, operands []ir.Operand, first uint32) {
-	l.scratch, instr.Moves = max(l.scratch, first+uint32(len(operands))), make([]Move, 0, len(operands))
+	l.scratch, instr.Moves = max(l.scratch, first+uint32(len(operands))), l.moves.Make(len(operands))[:0]
 	for i, operand := range operands {
 		l.move(instr, operand, first+uint32(i))
 	}
@@ -169,7 +169,7 @@ func (l *lowering) moveToSlots(instr *Instr, operands []ir.Operand, first uint32
 func (l *lowering) arith(step *ir.Step, next *Instr) *Instr {
 	node := *step
 	node.Op = ir.Node
-	instr := &Instr{Op: Arith, Operator: step.Operator, Dst: l.slot(step.Result), Next: next, Otherwise: l.step(&node, next)}
+	instr := l.instrs.New(Instr{Op: Arith, Operator: step.Operator, Dst: l.slot(step.Result), Next: next, Otherwise: l.step(&node, next)})
 	peek := func(operand ir.Operand) uint32 {
 		if operand.How == ir.Constant {
 			return l.read(operand)
@@ -208,9 +208,9 @@ func (l *lowering) match(step *ir.Step) *Instr {
 		cases.OtherConstructor = lowerUnlessRules(from.OtherConstructor)
 	}
 	subject := l.slot(step.Operands[0].Var)
-	rematch := &Instr{Op: Rematch, Subject: subject, Result: subject, Cases: cases}
+	rematch := l.instrs.New(Instr{Op: Rematch, Subject: subject, Result: subject, Cases: cases})
 	frame := l.resumeAt(rematch, step.Saved, 0)
-	return &Instr{Op: Match, Subject: subject, Cases: cases, Frame: frame, Word: rematch.Resume}
+	return l.instrs.New(Instr{Op: Match, Subject: subject, Cases: cases, Frame: frame, Word: rematch.Resume})
 }
 
 func (l *lowering) unpack(c ir.Case, target *Instr) Case {
@@ -230,7 +230,7 @@ func (l *lowering) unpack(c ir.Case, target *Instr) Case {
 // resumeAt lets code resume at an instruction, with the saved variables in a frame
 // of at least the given size. It returns the frame's size.
 func (l *lowering) resumeAt(instr *Instr, saved []ir.Var, size uint32) uint32 {
-	instr.Saved = make([]uint32, len(saved))
+	instr.Saved = l.saved.Make(len(saved))
 	for i, v := range saved {
 		l.budget.Tick()
 		instr.Saved[i] = l.slot(v)

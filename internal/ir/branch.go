@@ -20,8 +20,8 @@ func (b *builder) subject(v value) value {
 // dispatch ends the block with a Match on subject. Every case starts out as the
 // fallback, which applies what byRules builds to the arguments.
 func (b *builder) dispatch(subject value, arguments []value, byRules func() value) *Cases {
-	cases := &Cases{}
-	b.emit(Step{Op: Match, Operands: []Operand{{Var: subject.Var, How: Inspect}}, Cases: cases})
+	cases := &Cases{Blocks: make([]*Block, 0, 4)}
+	b.emit(Step{Op: Match, Operands: b.scratch.operands.Clone(nil, Operand{Var: subject.Var, How: Inspect}), Cases: cases})
 	cases.Rules = b.branch(cases, func() { b.apply(byRules(), arguments) })
 	cases.OtherNumber, cases.OtherConstructor = cases.Rules, cases.Rules
 	return cases
@@ -29,7 +29,7 @@ func (b *builder) dispatch(subject value, arguments []value, byRules func() valu
 
 // branch compiles one way for a Match to go on.
 func (b *builder) branch(cases *Cases, compile func()) *Block {
-	block := &Block{}
+	block := b.scratch.blocks.New(Block{})
 	b.block, cases.Blocks = block, append(cases.Blocks, block)
 	compile()
 	return block
@@ -55,7 +55,7 @@ func (b *builder) match(id parse.NodeID, subject value, arguments []value) {
 			}
 			block := b.branch(cases, func() {
 				fields := b.params(int(b.Shapes[shape].Size))
-				b.tailValue(handlers[i], prepend(arguments, fields...))
+				b.tailValue(handlers[i], b.prepend(arguments, fields...))
 			})
 			cases.Constructors = append(cases.Constructors, Case{Value: shape, Block: block})
 		}
@@ -64,7 +64,7 @@ func (b *builder) match(id parse.NodeID, subject value, arguments []value) {
 	slices.SortStableFunc(cases.Numbers, byValue)
 	slices.SortStableFunc(cases.Constructors, byValue)
 	if len(handlers) > len(patterns) {
-		cases.OtherNumber = b.branch(cases, func() { b.tailValue(handlers[len(patterns)], prepend(arguments, subject)) })
+		cases.OtherNumber = b.branch(cases, func() { b.tailValue(handlers[len(patterns)], b.prepend(arguments, subject)) })
 		cases.OtherConstructor = cases.OtherNumber
 	}
 }
@@ -88,12 +88,12 @@ func (b *builder) onNumber(id parse.NodeID, arguments []value) {
 	case node.Kind == parse.Swi:
 		zero, other = second, func() {
 			predecessor := b.operate(ic32.Sub, ic32.MakeExt(ic32.Op, uint32(ic32.Sub), 0), operands[0], number(1))
-			b.tailValue(operands[2], prepend(arguments, predecessor))
+			b.tailValue(operands[2], b.prepend(arguments, predecessor))
 		}
 	case node.Kind == parse.DynDup:
 		other = func() {
 			halves := b.dup(DynDup, b.Head(id), operands[1], operands[0])
-			b.tailValue(operands[2], prepend(arguments, halves[:]...))
+			b.tailValue(operands[2], b.prepend(arguments, halves[:]...))
 		}
 	case operator == ic32.And:
 		zero, other = give(0), second
@@ -111,7 +111,7 @@ func (b *builder) onNumber(id parse.NodeID, arguments []value) {
 
 // delayAll builds values before a branch, so that no term is compiled in each.
 func (b *builder) delayAll(values []value) []value {
-	built := make([]value, len(values))
+	built := b.scratch.values.Make(len(values))
 	for i, v := range values {
 		built[i] = b.delay(v)
 	}

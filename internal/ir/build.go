@@ -36,7 +36,7 @@ func constant(word uint64) value {
 // build gives a procedure its body.
 func build(p *Program, proc *Proc) {
 	symbol := p.Symbols[proc.Key.Shape]
-	proc.Body, proc.Vars = &Block{}, make([]Variable, 0, 16)
+	proc.Body, proc.Vars = p.scratch.blocks.New(Block{}), make([]Variable, 0, 16)
 	p.steps = p.steps[:0]
 	b := &builder{Program: p, proc: proc, block: proc.Body, values: make(map[int32]value, len(symbol.Captured)+proc.Key.Arguments)}
 	inputs := b.params(len(symbol.Captured) + proc.Key.Arguments)
@@ -73,8 +73,8 @@ func (b *builder) newVariable() Var {
 // params gives the block in hand its parameters.
 func (b *builder) params(count int) []value {
 	b.proc.charge(b.budget, bytesPerOperand*count)
-	values := make([]value, count)
-	b.block.Params = make([]Var, count)
+	values := b.scratch.values.Make(count)
+	b.block.Params = b.scratch.vars.Make(count)
 	for i := range values {
 		b.block.Params[i] = b.newVariable()
 		values[i] = inVariable(b.block.Params[i])
@@ -86,7 +86,7 @@ func (b *builder) emit(step Step) {
 	b.budget.Tick()
 	b.proc.charge(b.budget, bytesPerStep)
 	if b.steps = append(b.steps, step); ops[step.Op].ends {
-		b.block.Steps, b.steps = slices.Clone(b.steps), b.steps[:0]
+		b.block.Steps, b.steps = b.scratch.steps.Clone(b.steps), b.steps[:0]
 	}
 }
 
@@ -100,7 +100,7 @@ func (b *builder) compute(step Step) value {
 // operands builds any of values that is still a term.
 func (b *builder) operands(values ...value) []Operand {
 	b.proc.charge(b.budget, bytesPerOperand*len(values))
-	operands := make([]Operand, len(values))
+	operands := b.scratch.operands.Make(len(values))
 	for i, v := range values {
 		b.budget.Tick()
 		operands[i] = b.delay(v).Operand
@@ -123,7 +123,7 @@ func (b *builder) apply(function value, arguments []value) {
 	if len(arguments) == 0 {
 		b.emit(Step{Op: Return, Operands: b.operands(function)})
 	} else {
-		b.emit(Step{Op: Apply, Operands: b.operands(prepend(arguments, function)...)})
+		b.emit(Step{Op: Apply, Operands: b.operands(b.prepend(arguments, function)...)})
 	}
 }
 
@@ -137,7 +137,8 @@ func (b *builder) valueOf(id parse.NodeID) value {
 
 func (b *builder) children(id parse.NodeID) []value {
 	children := b.tree.Children(id)
-	values := limit.Make[value](b.budget, len(children))
+	b.proc.charge(b.budget, bytesPerOperand*len(children))
+	values := b.scratch.values.Make(len(children))
 	for i, child := range children {
 		values[i] = b.valueOf(child)
 	}
@@ -145,9 +146,9 @@ func (b *builder) children(id parse.NodeID) []value {
 }
 
 func (b *builder) captures(binders []int32) []value {
-	values := make([]value, 0, len(binders)+1)
-	for _, binder := range binders {
-		values = append(values, b.values[binder])
+	values := b.scratch.values.Make(len(binders))
+	for i, binder := range binders {
+		values[i] = b.values[binder]
 	}
 	return values
 }
@@ -207,7 +208,10 @@ func (b *builder) dup(op Op, head uint64, operands ...value) [2]value {
 	return [2]value{first, inVariable(b.newVariable())}
 }
 
-func prepend(arguments []value, first ...value) []value { return slices.Concat(first, arguments) }
+func (b *builder) prepend(arguments []value, first ...value) []value {
+	b.budget.Tick()
+	return b.scratch.values.Clone(first, arguments...)
+}
 
 // tail ends the procedure with a term applied to arguments.
 func (b *builder) tail(id parse.NodeID, arguments []value) {
@@ -216,7 +220,7 @@ func (b *builder) tail(id parse.NodeID, arguments []value) {
 	case node.Kind == parse.Var:
 		b.tailValue(b.values[node.Index], arguments)
 	case node.Kind == parse.App:
-		b.tail(children[0], prepend(arguments, b.valueOf(children[1])))
+		b.tail(children[0], b.prepend(arguments, b.valueOf(children[1])))
 	case node.Kind == parse.Lam && len(arguments) > 0:
 		b.bind(node.Index, arguments[0], children[0], arguments[1:])
 		b.tail(children[0], arguments[1:])
@@ -252,7 +256,7 @@ func (b *builder) defArity(def int32) int {
 // call prepares a direct call. The argument that the definition needs first
 // needs no thunk.
 func (b *builder) call(op Op, def int32, arguments []value) Step {
-	arguments = slices.Clone(arguments)
+	arguments = b.scratch.values.Clone(arguments)
 	if i := b.strictArgument(def, len(arguments)); i >= 0 {
 		arguments[i] = b.force(arguments[i])
 	}

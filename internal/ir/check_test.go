@@ -23,6 +23,7 @@ func (p *Program) compileChecked(key Key) error {
 			return errors.Join(fmt.Errorf("after the pass %q: %w", pass.name, err), d.out.Flush(), errors.New(text.String()))
 		}
 	}
+	p.Release(proc)
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/ic/ic/internal/limit"
@@ -21,61 +20,49 @@ func (p *Program) piece(term parse.NodeID) *piece {
 	if known := p.notes[term]; known != 0 {
 		return &p.pieces[known-1]
 	}
-	// Inner lambdas come first, so that nothing recurses.
-	terms := []parse.NodeID{term}
-	for i := 0; i < len(terms); i++ {
-		for id := range p.outsideLambdas(terms[i]) {
-			if id != terms[i] && p.tree.Nodes[id].Kind == parse.Lam && p.notes[id] == 0 {
-				terms = limit.Push(p.budget, terms, id)
-			}
+	// A negated node stands for the end of a lambda, or of the term. The variables
+	// used and bound since it began are then the last in their lists.
+	type start struct{ used, bound int }
+	starts, used, bound := make([]start, 0, 8), make([]int32, 0, 32), make([]int32, 0, 16)
+	for p.pending = append(p.pending[:0], term); len(p.pending) > 0; {
+		p.budget.Tick()
+		id := p.pending[len(p.pending)-1]
+		if p.pending = p.pending[:len(p.pending)-1]; id < 0 {
+			from := starts[len(starts)-1]
+			free := without(used[from.used:], bound[from.bound:])
+			starts, used, bound = starts[:len(starts)-1], used[:from.used+len(free)], bound[:from.bound]
+			p.budget.Charge(bytesPerVar * len(free))
+			p.pieces = limit.Push(p.budget, p.pieces, piece{free: p.captured.Clone(free)})
+			p.notes[^id] = uint32(len(p.pieces))
+			continue
 		}
-	}
-	var used, bound []int32
-	for _, root := range slices.Backward(terms) {
-		used, bound = used[:0], bound[:0]
-		for id := range p.outsideLambdas(root) {
-			switch node := &p.tree.Nodes[id]; {
-			case node.Kind == parse.Var:
-				used = limit.Push(p.budget, used, p.plan.Holder(node.Index))
-			case node.Kind == parse.Lam && id != root:
-				free := p.piece(id).free
-				used = append(limit.Room(p.budget, used, len(free)), free...)
-			default:
-				for binder, end := node.Binds(); binder < end; binder++ {
-					bound = limit.Push(p.budget, bound, binder)
-				}
-			}
+		node, children := &p.tree.Nodes[id], p.tree.Children(id)
+		switch {
+		case node.Kind == parse.Lam && p.notes[id] != 0:
+			free := p.pieces[p.notes[id]-1].free
+			used = append(limit.Room(p.budget, used, len(free)), free...)
+			continue
+		case node.Kind == parse.Lam, id == term:
+			starts = limit.Push(p.budget, starts, start{len(used), len(bound)})
+			p.pending = limit.Push(p.budget, p.pending, ^id)
 		}
-		free := without(used, bound)
-		p.budget.Charge(bytesPerVar * len(free))
-		p.pieces = limit.Push(p.budget, p.pieces, piece{free: free})
-		p.notes[root] = uint32(len(p.pieces))
+		if node.Kind == parse.Var {
+			used = limit.Push(p.budget, used, p.plan.Holder(node.Index))
+		}
+		for binder, end := node.Binds(); binder < end; binder++ {
+			bound = limit.Push(p.budget, bound, binder)
+		}
+		p.pending = append(limit.Room(p.budget, p.pending, len(children)), children...)
 	}
 	return p.piece(term)
 }
 
-// without sorts both lists, and returns a new one of what is only in the first.
+// without sorts both lists, and leaves at the start of the first what is only in it.
 func without(used, bound []int32) []int32 {
 	slices.Sort(used)
 	slices.Sort(bound)
-	return slices.Clone(slices.DeleteFunc(slices.Compact(used), func(binder int32) bool {
+	return slices.DeleteFunc(slices.Compact(used), func(binder int32) bool {
 		_, isBound := slices.BinarySearch(bound, binder)
 		return isBound
-	}))
-}
-
-// outsideLambdas visits the nodes of a term, but not those inside its inner lambdas.
-func (p *Program) outsideLambdas(root parse.NodeID) iter.Seq[parse.NodeID] {
-	return func(yield func(parse.NodeID) bool) {
-		for pending := append(make([]parse.NodeID, 0, 16), root); len(pending) > 0; {
-			p.budget.Tick()
-			id := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; !yield(id) {
-				return
-			}
-			if id == root || p.tree.Nodes[id].Kind != parse.Lam {
-				pending = append(pending, p.tree.Children(id)...)
-			}
-		}
-	}
+	})
 }

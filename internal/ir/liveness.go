@@ -9,16 +9,16 @@ import (
 // findLiveness goes backwards through a procedure. It marks the last read of each
 // variable as Take, and finds what must be saved across each Call and Match.
 func findLiveness(p *Program, proc *Proc) {
-	l := liveness{budget: p.budget, proc: proc, place: limit.Make[int32](p.budget, len(proc.Vars))}
+	l := liveness{Program: p, proc: proc, live: p.scratch.vars.Make(16)[:0], place: limit.Make[int32](p.budget, len(proc.Vars))}
 	l.block(proc.Body)
 }
 
 // liveness holds the set of variables that later steps read.
 type liveness struct {
-	budget *limit.Budget
-	proc   *Proc
-	live   []Var
-	place  []int32 // by variable: 1 + its index in live, or 0
+	*Program
+	proc  *Proc
+	live  []Var
+	place []int32 // by variable: 1 + its index in live, or 0
 }
 
 func (l *liveness) has(v Var) bool { return l.place[v] != 0 }
@@ -43,9 +43,9 @@ func (l *liveness) define(v Var) {
 }
 
 func (l *liveness) snapshot() []Var {
-	l.budget.Poll()
+	l.budget.Tick()
 	l.proc.charge(l.budget, bytesPerVar*len(l.live))
-	return append([]Var(nil), l.live...)
+	return l.scratch.vars.Clone(l.live)
 }
 
 // block finds the set empty, and leaves it so.

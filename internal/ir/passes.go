@@ -1,6 +1,9 @@
 package ir
 
-import "github.com/ic/ic/internal/limit"
+import (
+	"github.com/ic/ic/internal/arena"
+	"github.com/ic/ic/internal/limit"
+)
 
 // pass is one stage in the making of a procedure.
 type pass struct {
@@ -36,8 +39,24 @@ func (p *Program) Compile(key Key) *Proc {
 	return proc
 }
 
-// Release gives the budget back what a procedure took, once it is no longer needed.
-func (p *Program) Release(proc *Proc) { p.budget.Release(proc.bytes) }
+// scratch is the memory of the procedure in hand, which the next one uses again.
+type scratch struct {
+	steps    arena.Of[Step]
+	operands arena.Of[Operand]
+	blocks   arena.Of[Block]
+	vars     arena.Of[Var]
+	values   arena.Of[value]
+}
+
+// Release frees the one procedure that has been compiled since the last Release.
+func (p *Program) Release(proc *Proc) {
+	p.budget.Release(proc.bytes)
+	p.scratch.steps.Reset()
+	p.scratch.operands.Reset()
+	p.scratch.blocks.Reset()
+	p.scratch.vars.Reset()
+	p.scratch.values.Reset()
+}
 
 func (proc *Proc) charge(budget *limit.Budget, bytes int) {
 	budget.Charge(bytes)

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/arena"
 	"github.com/ic/ic/internal/deep"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/internal/sharing"
@@ -48,6 +49,9 @@ type Program struct {
 	pieces     []piece
 	strictness map[callKey]int
 	steps      []Step // of the block being built
+	scratch    scratch
+	captured   arena.Of[int32]
+	pending    []parse.NodeID // the stack of each walk that finds free variables
 	stack      deep.Stack
 }
 
