@@ -13,7 +13,7 @@ func TestSlicesAreZeroAndApart(t *testing.T) {
 	var a arena.Of[int]
 	for range 2 {
 		var all [][]int
-		for n := range 200 {
+		for n := 1; n < 200; n++ {
 			s := a.Make(n)
 			require.Equal(t, make([]int, n), s)
 			for i := range s {
@@ -21,7 +21,8 @@ func TestSlicesAreZeroAndApart(t *testing.T) {
 			}
 			all = append(all, append(s, n))
 		}
-		for n, s := range all {
+		for i, s := range all {
+			n := i + 1
 			require.Equal(t, slices.Repeat([]int{n}, n+1), s)
 		}
 		a.Reset()

@@ -122,9 +122,10 @@ func (c *Code) Compile(budget *limit.Budget, proc *Proc) (err error) {
 	if proc.Entry() == notCompiled {
 		compiled := c.program.Compile(proc.Key)
 		c.addTargets()
-		entry := c.lower(compiled)
+		resumable := c.lower(compiled)
 		c.addTargets() // for the shapes in its templates
-		proc.entry.Store(entry)
+		c.tables.Instrs = append(limit.Room(budget, c.tables.Instrs, len(resumable)), resumable...)
+		proc.entry.Store(uint32(len(c.tables.Instrs) - 1))
 		c.program.Release(compiled)
 	}
 	return nil

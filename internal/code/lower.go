@@ -18,7 +18,8 @@ const (
 // lowering turns one procedure into instructions, from its ends backwards.
 type lowering struct {
 	*Code
-	proc *ir.Proc
+	proc      *ir.Proc
+	resumable []*Instr
 	// words and slots bound what it takes of the heap and of the stack.
 	words int
 	slots uint32
@@ -29,15 +30,16 @@ type lowering struct {
 	scratch uint32
 }
 
-// lower returns the index of a procedure's Entry.
-func (c *Code) lower(proc *ir.Proc) uint32 {
+// lower returns the instructions of a procedure that are to be appended to
+// Tables.Instrs. The last is its Entry.
+func (c *Code) lower(proc *ir.Proc) []*Instr {
 	inputs := uint32(len(proc.Body.Params))
 	l := &lowering{Code: c, proc: proc, slots: max(proc.Slots, inputs+1)}
 	entry := l.instrs.New(Instr{Op: Entry, Frame: inputs, Result: inputs, Next: l.block(proc.Body)})
 	used := slices.DeleteFunc(slices.Clone(proc.Body.Params), func(v ir.Var) bool { return proc.Vars[v].Unused })
 	l.resumeAt(entry, used, inputs)
 	c.reserve(l.words, int(l.slots))
-	return uint32(ic32.Val(entry.Resume))
+	return l.resumable
 }
 
 func (l *lowering) slot(v ir.Var) uint32 { return l.proc.Vars[v].Slot }
@@ -237,7 +239,7 @@ func (l *lowering) resumeAt(instr *Instr, saved []ir.Var, size uint32) uint32 {
 		size = max(size, instr.Saved[i]+1)
 	}
 	slices.Sort(instr.Saved)
-	instr.Resume = ic32.MakeExt(ic32.Ret, size, ic32.Loc(len(l.tables.Instrs)))
-	l.tables.Instrs = limit.Push(l.budget, l.tables.Instrs, instr)
+	instr.Resume = ic32.MakeExt(ic32.Ret, size, ic32.Loc(len(l.tables.Instrs)+len(l.resumable)))
+	l.resumable = limit.Push(l.budget, l.resumable, instr)
 	return size
 }

@@ -104,7 +104,7 @@ func TestAProcedureIsCompiledWithinTheMemoryLimit(t *testing.T) {
 	defer machine.Close()
 	_, err := machine.Run(context.Background())
 	require.Equal(t, ic.MemoryLimit, ic.OutcomeOf(err))
-	machine.SetMemoryLimit(256 << 20)
+	machine.SetMaxMemory(256 << 20)
 	result, err := machine.Run(context.Background())
 	require.NoError(t, err)
 	assert.Equal(t, "32768", result.String())
