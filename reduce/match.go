@@ -65,6 +65,21 @@ func (x *extended) match(frame, t uint64) Status {
 	return x.give(x.applyToWords(handler, t))
 }
 
+// stuckMatch is the term that a match comes to when its argument is stuck for good.
+// If that is neutral, no superposition that is lifted out of it may wake the match.
+//
+//	λ{…}(^n)
+//	-----------
+//	^(λ{…} ^n)
+func (x *extended) stuckMatch(frame uint64) uint64 {
+	node, view := x.words(frame), x.View()
+	if !x.isNeutral(view.Resolve(node[0])) {
+		return frame
+	}
+	node[0], node[1] = node[1], node[0]
+	return ic32.Make[uint64](ic32.Dry, ic32.Val(frame))
+}
+
 func (x *extended) applyToWords(function, t uint64) uint64 {
 	for _, word := range x.words(t) {
 		function = x.app(function, word)
@@ -103,7 +118,7 @@ func (x *extended) applyGuarded(frame, t uint64) Status {
 		return x.give(applyBoth(t, other))
 	case first:
 		return x.give(dry(red(name, t), other))
-	case x.isUse(other) && !inert.Has(kind) && !x.isNeutralApplication(t):
+	case x.isUse(other) && !x.isNeutral(t):
 		return x.give(applyBoth(x.Words[ic32.Val(other)], t))
 	case kind != ic32.Num && !constructors.Has(kind):
 		return x.give(dry(name, t))

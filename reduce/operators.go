@@ -1,10 +1,6 @@
 package reduce
 
-import (
-	"slices"
-
-	"github.com/ic/ic/ic32"
-)
+import "github.com/ic/ic/ic32"
 
 const swappedBit = uint64(ic32.Swapped) << 37
 
@@ -104,29 +100,57 @@ func (x *extended) equal(a, b uint64) uint64 {
 		name := ic32.MakeExt(ic32.Name, ic32.Fresh, ic32.Loc(x.freshNames))
 		return x.operation(ic32.Equal, x.app(a, name), x.app(b, name))
 	case kindA == ic32.Mat && kindB == ic32.Mat:
-		shapeA, shapeB := &x.Shapes[ic32.Ext(a)], &x.Shapes[ic32.Ext(b)]
-		if shapeA.Size == shapeB.Size && slices.Equal(shapeA.Patterns, shapeB.Patterns) {
-			return x.equalWords(x.words(a), x.words(b))
-		}
+		return x.equalMatches(a, b)
 	case !values.Has(kindA) && x.isNeutralApplication(a) && x.isNeutralApplication(b):
-		partsA, partsB := x.application(a), x.application(b)
-		return x.equalWords(partsA[:], partsB[:])
+		return x.equalWords(x.words(a), x.words(b))
 	}
 	return number(ic32.Truth(a == b && x.isAtomic(a)))
+}
+
+// equalMatches compares the first cases of two matches, and then the rest:
+//
+//	λ{#K:h; m} === λ{#K:i; n}           λ{f} === λ{g}
+//	------------------------- EQL-MAT   ------------- EQL-USE
+//	h === i .&. m === n                 f === g
+func (x *extended) equalMatches(a, b uint64) uint64 {
+	casesA, casesB := x.Shapes[ic32.Ext(a)].Patterns, x.Shapes[ic32.Ext(b)].Patterns
+	switch {
+	case len(casesA) == 0 && len(casesB) == 0:
+		return x.equalWords(x.words(a), x.words(b))
+	case len(casesA) == 0 || len(casesB) == 0 || casesA[0] != casesB[0]:
+		return number(0)
+	}
+	return x.equalWords([]uint64{x.words(a)[0], x.laterCases(a)}, []uint64{x.words(b)[0], x.laterCases(b)})
+}
+
+// laterCases is a match without its first case. As in HVM4, a missing default is 0.
+func (x *extended) laterCases(mat uint64) uint64 {
+	switch shape := &x.Shapes[ic32.Ext(mat)]; {
+	case len(shape.Patterns) > 1:
+		return ic32.MakeExt(ic32.Mat, ic32.Ext(mat)+1, ic32.Val(mat)+1)
+	case shape.Size > 1:
+		return x.words(mat)[1]
+	}
+	return number(0)
 }
 
 func (x *extended) operation(operator ic32.Operator, left, right uint64) uint64 {
 	return x.Node(ic32.MakeExt(ic32.Op, uint32(operator), 0), left, right)
 }
 
-// isNeutralApplication reports whether t is applications and matches all the way
-// down to a name or data. No other stuck term equals anything.
+// isNeutral reports whether a stuck term is a name, or a name or data applied.
+func (x *extended) isNeutral(t uint64) bool {
+	return inert.Has(ic32.KindOf(t)) || x.isNeutralApplication(t)
+}
+
+// isNeutralApplication reports whether t is applications all the way down to a
+// name or data. No other stuck term equals anything.
 func (x *extended) isNeutralApplication(t uint64) bool {
 	view, applied := x.View(), false
 	var inner []*uint64
 	for {
 		switch kind := ic32.KindOf(t); {
-		case kind == ic32.App, kind == ic32.Case:
+		case kind == ic32.App:
 			applied = true
 		case kind == ic32.Dry, applied && (inert | constructors | 1<<ic32.Num).Has(kind):
 			// Each will be compared in turn, and need not walk the rest again.
@@ -142,15 +166,6 @@ func (x *extended) isNeutralApplication(t uint64) bool {
 		}
 		t = view.Child(t, 0)
 	}
-}
-
-// application is the function and the argument of a stuck term.
-func (x *extended) application(t uint64) [2]uint64 {
-	parts := [2]uint64(x.words(t))
-	if ic32.KindOf(t) == ic32.Case {
-		slices.Reverse(parts[:])
-	}
-	return parts
 }
 
 func (x *extended) equalWords(a, b []uint64) uint64 {

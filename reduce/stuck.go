@@ -113,7 +113,10 @@ func (r *Reducer[W]) unwind(t, blocker W) Status {
 		} else {
 			r.Words[ic32.Val(frame)] = t
 		}
-		t = frame
+		if t = frame; ic32.KindOf(frame) == ic32.Case && blocker == ic32.Hole[W]() {
+			t = W(r.wide.stuckMatch(uint64(frame)))
+		}
 		r.Top--
+		r.walked++
 	}
 }
