@@ -43,6 +43,7 @@ type Collapser struct {
 	waiting       bool   // it is stuck on a variable
 	sinceWaiting  uint64 // progress when it was first found to be
 	redex         reduce.Redex
+	waitingParts
 
 	// Once one branch waits, those after it are held too, for another round.
 	holding    bool
@@ -65,7 +66,7 @@ func New(r *reduce.Reducer[uint64], keepTree bool) *Collapser {
 	r.Freeze, r.CopyStuck, r.Prioritize, r.StopAtBranch = true, true, true, false
 	r.Aim(era, 0)
 	r.Held = slices.Repeat([]uint64{era}, rootCount)
-	c := &Collapser{r: r}
+	c := &Collapser{r: r, waitingParts: waitingParts{firstNumber: 1}}
 	c.push(0, r.Root, 0, false)
 	if !keepTree {
 		r.Root = era

@@ -28,9 +28,19 @@ func (c *Collapser) walk() reduce.Status {
 			}
 			continue
 		}
+		if c.visiting && r.Depth() == 2 {
+			r.Ascend()
+			c.visiting = false
+		}
 		if r.Depth() == 1 {
-			// A lambda further on may have been the missing one.
-			if !c.waiting || c.sinceWaiting == c.progress() || ic32.KindOf(*r.Focus()) == ic32.Sup {
+			if !c.waiting {
+				return reduce.Finished
+			}
+			if c.visitFreed() {
+				continue
+			}
+			// A rule further on may have substituted a variable that a part waits for.
+			if c.forgetWaiting(); c.sinceWaiting == c.progress() || ic32.KindOf(*r.Focus()) == ic32.Sup {
 				return reduce.Finished
 			}
 			c.phase, c.waiting = descending, false
@@ -75,10 +85,14 @@ func (c *Collapser) enter(focus *uint64) bool {
 		if !c.waiting {
 			c.waiting, c.sinceWaiting = true, c.progress()
 		}
+		c.noteWaiting()
 		c.phase = ascending
 	case kind == ic32.Sup, r.Children(t) == 0:
 		c.phase = ascending
 	default:
+		if kind == ic32.Bound && c.waiting {
+			c.free(r.Words[ic32.Val(t)])
+		}
 		r.Descend(t, 0)
 	}
 	return true
@@ -96,6 +110,7 @@ func (c *Collapser) leave() bool {
 		if !c.spend(ic32.Era, ic32.KindOf(parent), parent) {
 			return false
 		}
+		c.forgetWaiting()
 		r.Ascend()
 		*r.Focus() = era
 		return true
@@ -125,6 +140,7 @@ func (c *Collapser) leave() bool {
 	if !c.spend(ic32.Sup, ic32.KindOf(parent), parent) {
 		return false
 	}
+	c.forgetWaiting()
 	sup, other := node[lifted], r.Alloc(ic32.Loc(len(node)))
 	sides, twin := r.Words[ic32.Val(sup):], r.Words[other:]
 	for i, t := range node {

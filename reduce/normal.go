@@ -12,6 +12,13 @@ type normalizing struct {
 	// workAtVariable when it first did. Any later rule may have substituted it.
 	sawVariable    bool
 	workAtVariable uint64
+	// StuckOn is the cell of the variable that a Flexible term waits for.
+	StuckOn ic32.Loc
+	// walked counts the nodes passed since the caller last had a look at its clock.
+	// Passing them spends no fuel, and a term may be walked any number of times.
+	walked uint32
+	// metStuckSwitch says that the reader has gone into a stuck switch.
+	metStuckSwitch bool
 }
 
 // Aim makes a child of parent the term to normalise, and empties the path.

@@ -13,6 +13,7 @@ func (r *Reducer[W]) Descend(parent W, child ic32.Loc) {
 	r.Push(parent)
 	r.Push(ic32.Make[W](ic32.Num, child))
 	r.floor += 2
+	r.metStuckSwitch = r.metStuckSwitch || ic32.Tag(parent) == W(ic32.Swi)
 }
 
 // Ascend undoes the last Descend.
@@ -69,6 +70,11 @@ func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 	if !r.reducing {
 		if r.Low() {
 			return NeedsRoom
+		}
+		const walkedPerYield = 1 << 18
+		if r.walked++; r.walked > walkedPerYield {
+			r.walked = 0
+			return Yielded
 		}
 		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
 		focus := r.focusLoc()

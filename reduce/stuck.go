@@ -95,7 +95,7 @@ func (r *Reducer[W]) unwind(t, blocker W) Status {
 	for {
 		frame := r.Stack[r.Top-1]
 		if frame == ic32.Hole[W]() {
-			r.head, r.Stuck = r.unwrap(t), Flexible
+			r.head, r.Stuck, r.StuckOn = r.unwrap(t), Flexible, ic32.Val(blocker)
 			if blocker == ic32.Hole[W]() {
 				r.Stuck = Rigid
 			}

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -153,4 +154,32 @@ func TestNestedBranchesAndLongSpines(t *testing.T) {
 
 	spine := "^f(" + strings.Repeat("1,", 100_000) + ")"
 	assert.Equal(t, "1", plainly.run(compile(t, "spines.hvm4", "@main = "+spine+" === "+spine), ic.Options{}, 0).text())
+}
+
+// Each part waits for the variable of a lambda inside the next. Quadratic time would
+// pass the harness's deadline.
+func TestPartsThatWaitForEachOtherCollapse(t *testing.T) {
+	const size = 100_000
+	for _, pattern := range []string{"λt.(t« ($x² λ$x¹.0)» λ$xⁿ.$x0)", "λt.(t« ($x¹ λ$x².0)» λ$x0.$xⁿ)"} {
+		program := compile(t, "waiting.ic", sized(pattern)(size))
+		want := plainly.run(program, ic.Options{}, 0)
+		require.Equal(t, size+2, strings.Count(want.text(), "λ"))
+		for _, goal := range []ic.Goal{ic.Tree, ic.Lines} {
+			require.True(t, want.text() == plainly.run(program, ic.Options{Goal: goal}, 0).text(), pattern)
+		}
+	}
+}
+
+func TestWalkingThatSpendsNoFuelCanBeCancelled(t *testing.T) {
+	// Each pass over the term reduces one part, which frees the part before.
+	const size = 50_000
+	source := sized("λt.(t« ($x² λ$x¹.0 λy.y)» (λ$xⁿ.0 λy.y))")(size)
+	for _, goal := range []ic.Goal{ic.NormalForm, ic.Lines} {
+		ctx, cancel := context.WithCancel(t.Context())
+		m := newMachine(t, "passes.ic", source, ic.Options{Goal: goal, Progress: func(ic.Stats) { cancel() }})
+		_, err := m.Run(ctx)
+		cancel()
+		assert.Equal(t, ic.Interrupted, ic.OutcomeOf(err))
+		assert.Less(t, m.Stats().Work, uint64(size/100))
+	}
 }
