@@ -27,6 +27,9 @@ func (x *extended) interact(frame, t uint64) Status {
 		return x.dupClosure(frame, t)
 	case ic32.IsDup(frame):
 		return x.dupNode(frame, t)
+	case inner == ic32.Sup && outer == ic32.Unfold && x.Program.Ordered && !x.metStuckSwitch:
+		// See Note: guards.
+		return x.rewrite(func() { x.give(x.words(frame)[1]) })
 	case inner == ic32.Sup:
 		return x.distribute(frame, t)
 	case inner == ic32.Era:

@@ -4,36 +4,64 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
-// guardRecursion keeps a recursive reference in a branch of a stuck switch from
-// expanding, and reports whether there was any such reference. It gives each a
-// guard that is a number just if the switches around it have theirs:
+// Note: guards
+//
+// A recursive reference in a branch of a stuck switch must not expand, or a
+// recursive function would have no normal form. So it gets a guard, which is a
+// number just if the switches around it have theirs:
 //
 //	?n{0:z;+:@f;}   becomes   !g = n; ?g{0:z;+:unfold(g, @f);}
 //
-// A switch whose type shows that it cannot be stuck is left alone.
+// If n is &1{x,2}, one side is stuck and the other is not, and the guard can tell
+// them apart only by superposing the reference with that label. But a dup labelled
+// 1 in the branch could take that superposition for its own. So a superposed guard
+// lets the reference through until the reader has gone into a stuck switch: before
+// that, whoever needs the reference has taken the branch. This makes the result
+// depend on the order of work, so it is done only where [survey.guardsMayClash].
+
+// guardsMayClash reports whether anything but its own switch could meet a guard's
+// superposition. That takes a written dup, or a label that comes to lie inside itself.
+func (s *survey) guardsMayClash() bool {
+	isComputed := func(id parse.NodeID) bool {
+		return s.tree.Nodes[id].Kind != parse.Num && s.tree.Nodes[id].Kind != parse.Era
+	}
+	return s.has(parse.Dup) || slices.ContainsFunc(s.order, func(id parse.NodeID) bool {
+		return s.tree.Nodes[id].Kind == parse.Sup && slices.ContainsFunc(s.tree.Children(id), isComputed)
+	})
+}
+
+// guardRecursion adds the guards, and reports whether there were any. A switch
+// whose type shows that it cannot be stuck needs none.
 func guardRecursion(found *survey, types *typing) (guarded bool) {
 	tree := found.tree
 	if !found.has(parse.Swi) || !slices.Contains(found.recursive, true) {
 		return false
 	}
-	order := found.order
-	recurs, mayStick := make([]bool, len(tree.Nodes)), make([]bool, len(tree.Nodes))
+	// Types do not describe where a labelled function or a variable out of scope goes.
+	order, untyped := found.order, found.escapes != parse.None || found.labelled != parse.None
+	recurs, mayStick := limit.Make[bool](tree.Budget, len(tree.Nodes)), limit.Make[bool](tree.Budget, len(tree.Nodes))
 	for _, id := range slices.Backward(order) {
+		tree.Budget.Tick()
 		node, children := &tree.Nodes[id], tree.Children(id)
 		recurs[id] = node.Kind == parse.Ref && found.recursive[node.Index] ||
 			slices.ContainsFunc(children, func(child parse.NodeID) bool { return recurs[child] })
-		mayStick[id] = node.Kind == parse.Swi && types.opaque[types.ofNode(children[0])] &&
+		mayStick[id] = node.Kind == parse.Swi && (untyped || types.opaque[types.ofNode(children[0])]) &&
 			(recurs[children[1]] || recurs[children[2]])
 	}
 	use := func(binder int32) parse.NodeID {
 		tree.Binders[binder].Uses++
 		return tree.Add(parse.Node{Kind: parse.Var, Index: binder})
 	}
-	guards := make([]int32, len(tree.Nodes)) // 1 + the binder of the guard in force
+	add := func(a, b parse.NodeID) parse.NodeID {
+		return tree.Add(parse.Node{Kind: parse.Op, Value: uint32(ic32.Add)}, a, b)
+	}
+	guards := limit.Make[int32](tree.Budget, len(tree.Nodes)) // 1 + the binder of the guard in force
 	for _, id := range order {
+		tree.Budget.Tick()
 		node, children, guard := tree.Nodes[id], tree.Children(id), guards[id]-1
 		for _, child := range children {
 			guards[child] = guards[id]
@@ -46,13 +74,16 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 			continue
 		}
 		subject, zero, successor := children[0], children[1], children[2]
+		if untyped || types.uses[types.ofNode(subject)]&asFunction != 0 {
+			// Sharing a function would copy it. In n + 0 it is stuck instead, and prints as n.
+			subject = add(subject, tree.Add(parse.Node{Kind: parse.Num}))
+		}
 		number := tree.AddBinder(-1, 0)
 		tree.Replace(id, node, use(number), zero, successor)
 		inner := number
 		if guard >= 0 {
 			inner = tree.AddBinder(-1, 0)
-			both := tree.Add(parse.Node{Kind: parse.Op, Value: uint32(ic32.Add)}, use(guard), use(number))
-			tree.Wrap(id, parse.Node{Kind: parse.Let, Index: inner}, both)
+			tree.Wrap(id, parse.Node{Kind: parse.Let, Index: inner}, add(use(guard), use(number)))
 		}
 		tree.Wrap(id, parse.Node{Kind: parse.Let, Index: number}, subject)
 		guards[zero], guards[successor] = inner+1, inner+1
@@ -67,8 +98,9 @@ func (t *typing) constrainGuards() {
 	if !found.has(parse.Swi) || !slices.Contains(found.recursive, true) {
 		return
 	}
-	guards := make([]class, len(found.tree.Nodes)) // 0, which is a node's class, for none
+	guards := limit.Make[class](found.tree.Budget, len(found.tree.Nodes)) // 0, which is a node's class, for none
 	for _, id := range found.order {
+		found.tree.Budget.Tick()
 		node, children, guard := &found.tree.Nodes[id], found.tree.Children(id), guards[id]
 		for _, child := range children {
 			guards[child] = guard

@@ -58,10 +58,12 @@ func (p *Plan) planSharing(found *survey) (scoped bool) {
 	p.dupsShare = !manual
 	copied := types.copiedFunctions()
 	scoped = found.writesPlainDups() && (!manual || types.staysInScope())
+	mayClash := found.guardsMayClash()
 	guarded := guardRecursion(found, types)
+	p.Ordered = p.Ordered || guarded && mayClash
 
 	switch {
-	case len(found.repeated) == 0 && !guarded:
+	case len(found.repeated) == 0:
 		p.Sharing.Strategy = Affine
 	case manual:
 		p.Sharing.Strategy = Manual
