@@ -1,10 +1,12 @@
 package oracle
 
-// firstLabel is the first of the few labels that superpositions share: &A in
-// HVM4's syntax.
+// firstLabelHVM4 is &A.
+const firstLabelHVM4 = 27
+
+// firstLabel is the first of the few labels that superpositions share.
 func (g *grower) firstLabel() uint32 {
 	if g.hvm4 {
-		return 27
+		return firstLabelHVM4
 	}
 	return 0
 }

@@ -60,6 +60,8 @@ func (m *machine) lift(t *term) *term {
 		return m.lift(t.kids[1])
 	case lam:
 		t.vars[0].entered = true
+	case swi:
+		m.metStuckSwitch = true
 	}
 	for i, kid := range t.kids {
 		if t.kids[i] = m.lift(kid); t.kids[i].kind == era {

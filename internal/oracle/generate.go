@@ -58,20 +58,33 @@ func Superposed(r *rand.Rand) (source string, worlds []string) {
 	}
 	r.Shuffle(len(sites), func(i, j int) { sites[i], sites[j] = sites[j], sites[i] })
 	sites = sites[:min(len(sites), 1+r.IntN(3))]
-	sups := make([]*term, len(sites))
 	for i, site := range sites {
-		sups[i] = numbered(sup, uint32(i+1), number(site.number), number((site.number+1+r.Uint32N(4))%5))
+		*site = *numbered(sup, uint32(i+1), number(site.number), number((site.number+1+r.Uint32N(4))%5))
 	}
-	for world := range 1 << len(sites) {
-		for i, site := range sites {
-			*site = *sups[i].kids[world>>i&1]
-		}
-		worlds = append(worlds, g.source())
+	return g.source(), g.Worlds()
+}
+
+// Worlds lists the programs that choosing a side of each superposition gives.
+func (p *Program) Worlds() []string {
+	var first *term
+	for _, root := range p.roots() {
+		root.walk(func(t *term) {
+			if t.kind == sup && first == nil {
+				first = t
+			}
+		})
 	}
-	for i, site := range sites {
-		*site = *sups[i]
+	if first == nil {
+		return []string{p.source()}
 	}
-	return g.source(), worlds
+	var worlds []string
+	both := *first
+	for _, side := range both.kids {
+		*first = *side
+		worlds = append(worlds, p.Worlds()...)
+	}
+	*first = both
+	return worlds
 }
 
 func growerHVM4(r *rand.Rand) *grower {

@@ -20,6 +20,7 @@ type normaliser struct {
 	*Program
 	budget
 	folded map[string]bool // the definitions that stay references in a stuck switch
+	raised int             // the ↑ around the value being found
 }
 
 func (p *Program) normaliser(fuel int) *normaliser {
@@ -46,6 +47,10 @@ type thunk struct {
 	term  *term
 	scope scope
 	value *value
+	// raised counts the ↑ that comparing lists and naturals has put around the value.
+	// They do not change the answer, but each use pays to pass through them, and a
+	// repeated variable can double them.
+	raised int
 }
 
 // value is a weak head normal form. A lambda has a scope. Any other has args,
@@ -62,8 +67,12 @@ func atom() *value { return &value{term: mention(&variable{})} }
 
 func (n *normaliser) force(t *thunk) *value {
 	if t.value == nil {
+		outer := n.raised
+		n.raised = 0
 		t.value = n.eval(t.term, t.scope)
+		t.raised, n.raised = n.raised, outer
 	}
+	n.raised, n.left = n.raised+t.raised, n.left-t.raised
 	return t.value
 }
 
@@ -191,10 +200,16 @@ func pairwise(a, b *value, same func(a, b *thunk) bool) bool {
 // equal is HVM4's ===.
 func (n *normaliser) equal(left, right *thunk) bool {
 	a := n.force(left)
-	if a.kind == wildcard || n.force(right).kind == wildcard {
+	if a.kind == wildcard {
 		return true
 	}
 	b := n.force(right)
+	if b.kind == wildcard {
+		return true
+	}
+	if a.isCtr("SUC", 1) || a.isCtr("CON", 2) {
+		n.raised += len(a.kids)
+	}
 	return n.spend() && alike(a.with(), b.with()) && pairwise(a, b, n.equal)
 }
 

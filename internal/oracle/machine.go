@@ -7,7 +7,7 @@ type Result struct {
 	// Text is the printed term, or the collapsed results one a line, with no
 	// final newline.
 	Text string
-	// Lines holds the results of [Program.Lines], in order.
+	// Lines holds the results in order. Only [Program.Lines] can have several.
 	Lines []string
 	// Work is the number of rules applied, and Rules the number of each. They are
 	// the language's own only for Normal and Whnf on an affine program.
@@ -17,6 +17,10 @@ type Result struct {
 	Late bool
 	// Unscoped says that collapse met a variable outside its lambda.
 	Unscoped bool
+	// Guarded says that a recursive reference was needed in a way for which the manual
+	// leaves the result open: outside its branch, through a variable out of scope;
+	// or under a superposed switch, after a stuck switch had been met.
+	Guarded bool
 }
 
 // Whnf reduces an .ic program without repeated variables to weak head normal
@@ -39,14 +43,15 @@ func (p *Program) Normal(fuel int) (Result, error) {
 type machine struct {
 	*Program
 	Result
-	budget     // counts visits, since walking a stuck term applies no rule
-	fuel       int
-	root       *term
-	recursive  map[string]bool
-	fresh      uint32 // labels and names made so far
-	collapsing bool
-	settled    bool // the term is normal, so no substitution is still to come
-	priority   int  // the number of ↑ that collapse has dropped
+	budget         // counts visits, since walking a stuck term applies no rule
+	fuel           int
+	root           *term
+	recursive      map[string]bool
+	labels, names  uint32 // the fresh ones made so far
+	metStuckSwitch bool
+	collapsing     bool
+	settled        bool // the term is normal, so no substitution is still to come
+	priority       int  // the number of ↑ that collapse has dropped
 }
 
 // floating is a dup, which only its variables lead to.
@@ -54,18 +59,21 @@ type floating struct {
 	label   uint32
 	value   *term
 	vars    [2]*variable
-	busy    bool
+	busy    bool // its value's head is being reduced
+	walked  bool // the rest of its value is, and until then it does not act
 	lifting bool // collapse made it, to copy a part of the result
 }
 
 // guard keeps the recursive references in a switch's branches from expanding
 // until the switch, and each one around it, has met a number.
 type guard struct {
-	outer *guard
-	open  bool
+	outer            *guard
+	open, superposed bool
+	busy             bool // the switch's number is being reduced
 }
 
-func (g *guard) holds() bool { return g != nil && (!g.open || g.outer.holds()) }
+// any reports whether a guard, or one around it, has a property.
+func (g *guard) any(has func(*guard) bool) bool { return g != nil && (has(g) || g.outer.any(has)) }
 
 func (p *Program) start(fuel int) *machine {
 	const visitsPerStep = 100
@@ -82,6 +90,7 @@ func (m *machine) printed() (Result, error) {
 	}
 	if m.err == nil {
 		m.Text = show(m.root)
+		m.Result.Lines = []string{m.Text}
 	}
 	return m.Result, m.err
 }
@@ -163,7 +172,11 @@ func (m *machine) normalise() {
 		m.root = m.normal(m.root, &dups)
 		for i := 0; i < len(dups.all); i++ {
 			if d := dups.all[i]; d.vars[0].value == nil {
-				d.value = m.normal(d.value, &dups)
+				d.busy = true
+				d.value = m.whnf(d.value)
+				d.busy, d.walked = false, true
+				m.normalParts(d.value, &dups)
+				d.walked = false
 			}
 		}
 		if m.Work == before {
@@ -174,14 +187,17 @@ func (m *machine) normalise() {
 }
 
 func (m *machine) normal(t *term, dups *dupList) *term {
-	if t = m.whnf(t); m.err != nil {
-		return t
-	}
-	dups.note(t)
-	for i, kid := range t.kids {
-		t.kids[i] = m.normal(kid, dups)
-	}
+	t = m.whnf(t)
+	m.normalParts(t, dups)
 	return t
+}
+
+func (m *machine) normalParts(t *term, dups *dupList) {
+	dups.note(t)
+	m.metStuckSwitch = m.metStuckSwitch || t.kind == swi
+	for i := 0; i < len(t.kids) && m.err == nil; i++ {
+		t.kids[i] = m.normal(t.kids[i], dups)
+	}
 }
 
 // dupList holds floating dups in order of discovery.

@@ -137,17 +137,3 @@ func TestFailures(t *testing.T) {
 	_, err = program(t, parse.IC, "{1,2}").Lambda(fuel)
 	assert.ErrorIs(t, err, ErrUnsupported)
 }
-
-func TestSameUpToUnfolding(t *testing.T) {
-	p := program(t, parse.IC, "@even = λn.?n{0:1;+:@odd;} @odd = λn.?n{0:0;+:@even;} @even")
-	for other, want := range map[string]bool{
-		"λa.?a{0:1;+:λb.?b{0:0;+:@even;};}": true,
-		"λa.?a{0:1;+:λb.?b{0:0;+:@odd;};}":  false,
-		"λa.?a{0:1;+:@even;}":               false,
-		"λa.?a{0:+0;+:@odd;}":               false,
-	} {
-		same, err := p.SameUpToUnfolding("λa.?a{0:1;+:@odd;}", other, fuel)
-		require.NoError(t, err, other)
-		assert.Equal(t, want, same, other)
-	}
-}

@@ -11,14 +11,14 @@ func (m *machine) step(t *term) *term {
 	case occurrence:
 		return m.read(t.vars[0])
 	case ref:
-		if t.guard.holds() {
-			return nil
-		}
-		m.countRule("REF")
-		return m.instantiate(m.defs[t.name])
+		return m.expand(t)
 	case prim:
 		m.fail(fmt.Errorf("%w: %%%s", ErrUnsupported, t.name))
 	case app, suc, swi, op, eql, and, or, dynSup, dynDup:
+		if t.kind == swi {
+			t.guard.busy = true
+			defer func() { t.guard.busy = false }()
+		}
 		head := m.operand(t, 0)
 		switch {
 		case m.err != nil:
@@ -35,6 +35,21 @@ func (m *machine) step(t *term) *term {
 	return nil
 }
 
+// expand gives a reference's definition, unless a switch around it has met no number.
+func (m *machine) expand(t *term) *term {
+	held := t.guard.any(func(g *guard) bool { return !g.open })
+	if m.metStuckSwitch {
+		m.Guarded = m.Guarded || t.guard.any(func(g *guard) bool { return g.superposed || g.busy })
+	} else {
+		m.Guarded = m.Guarded || held
+	}
+	if held {
+		return nil
+	}
+	m.countRule("REF")
+	return m.instantiate(m.defs[t.name])
+}
+
 // pass lets the erasure, superposition or ↑ at child i swallow or enclose t.
 //
 //	T(*, x)        *
@@ -42,6 +57,9 @@ func (m *machine) step(t *term) *term {
 //	T(↑a, x)       ↑T(a, x)
 func (m *machine) pass(t *term, i int, rule kind) *term {
 	m.count(rule, t.kids[i].kind)
+	if t.kind == swi && t.kids[i].kind == sup {
+		t.guard.superposed = true
+	}
 	return distribute(t, i)
 }
 
@@ -94,6 +112,9 @@ func (m *machine) read(x *variable) *term {
 func (m *machine) duplicate(d *floating) {
 	if d.busy {
 		m.fail(ErrCycle)
+		return
+	}
+	if d.walked {
 		return
 	}
 	d.busy = true

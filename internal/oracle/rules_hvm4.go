@@ -65,8 +65,8 @@ func (m *machine) match(t *term) *term {
 // twice copies a term with a label that nothing else has.
 func (m *machine) twice(t *term) (left, right *term) {
 	const firstFresh = 1 << 31
-	m.fresh++
-	return split(t, floating{label: firstFresh + m.fresh})
+	m.labels++
+	return split(t, floating{label: firstFresh + m.labels})
 }
 
 // applyRed reduces (f ~> g)(x). The name f follows each argument that g takes.
@@ -156,8 +156,8 @@ func (m *machine) equality(t *term) *term {
 	}
 	m.count(eql, left.kind)
 	if left.kind == lam {
-		m.fresh++
-		name := numbered(constant, m.fresh)
+		m.names++
+		name := numbered(constant, m.names)
 		return t.with(m.substitute(left, name), m.substitute(right, name))
 	}
 	var parts []*term
@@ -181,5 +181,12 @@ func (m *machine) equality(t *term) *term {
 
 // alike reports whether === goes on to the children of two reduced terms.
 func alike(left, right *term) bool {
-	return left.sameHead(right) && left.is(num, lam, ctr, mat, noCase, use, constant, occurrence, dry)
+	// In HVM4 a missing default is the number 0.
+	if left.kind == noCase {
+		left = number(0)
+	}
+	if right.kind == noCase {
+		right = number(0)
+	}
+	return left.sameHead(right) && left.is(num, lam, ctr, mat, use, constant, occurrence, dry)
 }

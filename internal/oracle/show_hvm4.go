@@ -41,7 +41,7 @@ func (l levels) term(t *term) string {
 	case occurrence:
 		return cmp.Or(l[t.vars[0]], "*")
 	case constant:
-		return cmp.Or(t.name, "_")
+		return cmp.Or(t.name, fmt.Sprint("_", t.number))
 	case num:
 		return fmt.Sprint(t.number)
 	case lam:

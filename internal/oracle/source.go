@@ -10,6 +10,9 @@ import (
 
 // source writes the program so that no two binders of a definition share a name.
 func (p *Program) source() string {
+	if _, defined := p.defs["main"]; p.hvm4 && defined {
+		return p.definitions(sourceHVM4)
+	}
 	if p.hvm4 {
 		return p.definitions(sourceHVM4) + "@main = " + sourceHVM4(p.main) + "\n"
 	}

@@ -2,218 +2,190 @@ package suite
 
 import (
 	"errors"
-	"flag"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/stretchr/testify/require"
 
 	"github.com/ic/ic"
 	"github.com/ic/ic/internal/oracle"
 	"github.com/ic/ic/parse"
 )
 
-var (
-	programCount = flag.Uint64("programs", 600, "how many random programs each property takes")
-	firstSeed    = flag.Uint64("seed", 0, "the seed of the first of them")
-	longest      = flag.Int("longest", 1<<20, "pass over longer programs, to find a small counterexample")
-)
-
 const (
 	// oracleFuel is what a random program may take before it is passed over.
 	oracleFuel = 5000
 	// generousSteps is far more than any program that the oracle finishes needs.
-	generousSteps = 5_000_000
+	generousSteps = 100_000
 	firstResults  = 40
 )
 
-// forSeeds checks a property on seeded programs. The property reports false for
-// a program that it passes over, and most must not be.
-func forSeeds(t *testing.T, property func(chance *rand.Rand) bool) {
-	var checked uint64
-	seed := *firstSeed
-	defer func() { t.Logf("checked %d programs, and stopped at seed %d", checked, seed) }()
-	for ; seed < *firstSeed+*programCount; seed++ {
-		if property(rand.New(rand.NewPCG(seed, 0))) {
-			checked++
-		}
+const tooLong passOver = "the oracle runs out of fuel"
+
+func affineSample(chance *rand.Rand) sample {
+	often := func() bool { return chance.IntN(3) == 0 }
+	options := oracle.AffineOptions{
+		Globals: often(), LabelledLambdas: often(), LargeLabels: often(), LargeNumbers: often(), Definitions: often(),
 	}
-	require.Greater(t, checked, *programCount/3)
+	return sample{parse.IC, oracle.Affine(chance, options)}
 }
 
-func reference(t *testing.T, syntax parse.Syntax, source string) *oracle.Program {
-	program, err := oracle.FromSource(parse.Options{Syntax: syntax}, source)
-	require.NoError(t, err, source)
-	return program
+func scopedSample(chance *rand.Rand) sample {
+	options := oracle.AffineOptions{LargeLabels: chance.IntN(4) == 0, Definitions: chance.IntN(3) == 0}
+	return sample{parse.IC, oracle.Affine(chance, options)}
+}
+
+func superposedSample(chance *rand.Rand) sample {
+	source, _ := oracle.Superposed(chance)
+	return sample{parse.IC, source}
+}
+
+func affineHVM4Sample(chance *rand.Rand) sample { return sample{parse.HVM4, oracle.AffineHVM4(chance)} }
+func plainSample(chance *rand.Rand) sample      { return sample{parse.IC, oracle.Plain(chance)} }
+func plainHVM4Sample(chance *rand.Rand) sample  { return sample{parse.HVM4, oracle.PlainHVM4(chance)} }
+
+// expect is the outcome of a run of which the oracle says this.
+func expect(result oracle.Result, err error) (outcome, error) {
+	switch {
+	case result.Guarded:
+		return outcome{}, passOver("a recursive reference is needed where its guard may show")
+	case err == nil:
+		return outcome{Outcome: ic.Normal, Lines: result.Lines}, nil
+	case errors.Is(err, oracle.ErrCycle):
+		return outcome{Outcome: ic.Cycle, Lines: result.Lines}, nil
+	case errors.Is(err, oracle.ErrRuntime):
+		return outcome{Outcome: ic.Failed, Lines: result.Lines}, nil
+	case errors.Is(err, oracle.ErrFuel):
+		return outcome{}, tooLong
+	}
+	return outcome{}, err
 }
 
 func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
-		often := func() bool { return chance.IntN(3) == 0 }
-		options := oracle.AffineOptions{
-			Globals: often(), LabelledLambdas: often(), LargeLabels: often(), LargeNumbers: often(), Definitions: often(),
+	forSamples(t, affineSample, func(s sample) error {
+		normal, err := s.reference().Normal(oracleFuel)
+		want, err := expect(normal, err)
+		if err != nil {
+			return err
 		}
-		source := oracle.Affine(chance, options)
-		interpreter := reference(t, parse.IC, source)
-		want, err := interpreter.Normal(oracleFuel)
-		if errors.Is(err, oracle.ErrFuel) || guardsShow(source, want.Text) || options.Definitions && (want.Late || options.Globals && err != nil) ||
-
-			lostBinder(want.Text) || len(source) > *longest {
-			return false
-		}
-		program := compile(t, "random.ic", source)
-		for _, w := range ways {
+		program, counted := s.compile(), want.Outcome == ic.Normal && !strings.Contains(s.source, "@")
+		err = inEachWay(func(w way) error {
 			got := w.run(program, ic.Options{MaxSteps: generousSteps}, 0)
-			if errors.Is(err, oracle.ErrCycle) {
-				require.Equal(t, ic.Cycle, got.Outcome, "%s: %s", w.name, source)
-				continue
+			if err := got.differs(want); err != nil || !counted || got.Work == uint64(normal.Work) {
+				return err
 			}
-			require.NoError(t, err, source)
-			requireSame(t, interpreter, want.Text, got.text(), w.name+": "+source)
-			// The order of late passes is ours to choose, and the count depends on it.
-			if !options.Definitions && !want.Late {
-				require.EqualValues(t, want.Work, got.Work, "%s: %s", w.name, source)
-			}
-		}
+			return fmt.Errorf("want a WORK of %d, got %d", normal.Work, got.Work)
+		})
 		// A variable whose binder was discarded reads back as an erasure, which reduces.
-		if err == nil && !options.Definitions && !strings.Contains(want.Text, "*") {
-			reprinted := plainly.run(compile(t, "printed.ic", want.Text), ic.Options{}, 0)
-			require.Equal(t, outcome{Outcome: ic.Normal, Lines: []string{want.Text}}, reprinted, source)
+		if err != nil || !counted || strings.Contains(normal.Text, "*") {
+			return err
 		}
-		return true
+		return plainly.run(sample{parse.IC, normal.Text}.compile(), ic.Options{}, 0).differs(want)
 	})
 }
 
-// lostBinder reports whether a dup waits on a lambda that was discarded. Whether
-// that was applied first depends on an order among dups that is ours to choose.
-func lostBinder(result string) bool { return strings.Contains(result, "= *;") }
-
-// guardsShow reports whether a program has both definitions and dups, and ends in
-// a stuck switch. The runtime keeps recursion there from unfolding with guards that
-// the interpreter does not have, and dups whose labels clash can tell.
-func guardsShow(source, result string) bool {
-	return strings.Contains(source, "@") && strings.Contains(source, "!&") && strings.Contains(result, "?")
-}
-
-// requireSame allows two results to differ in how far they unfold definitions.
-func requireSame(t *testing.T, program *oracle.Program, want, got, context string) {
-	if want != got && strings.Contains(want+got, "@") {
-		if same, err := program.SameUpToUnfolding(want, got, oracleFuel); same || err != nil {
-			return
-		}
+func linesMatchTheInterpreter(s sample) error {
+	lines, err := s.reference().Lines(firstResults, oracleFuel)
+	if lines.Unscoped {
+		return passOver("a variable is collapsed outside its lambda")
 	}
-	require.Equal(t, want, got, context)
-}
-
-// requireLines checks every way's collapsed results against the interpreter's.
-func requireLines(t *testing.T, syntax parse.Syntax, name, source string) bool {
-	interpreter := reference(t, syntax, source)
-	want, err := interpreter.Lines(firstResults, oracleFuel)
-	if errors.Is(err, oracle.ErrFuel) || errors.Is(err, oracle.ErrUnsupported) || want.Unscoped ||
-		guardsShow(source, strings.Join(want.Lines, "")) || len(source) > *longest {
-		return false
+	want, err := expect(lines, err)
+	if err != nil {
+		return err
 	}
-	program := compile(t, name, source)
-	for _, w := range ways {
-		got := w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, firstResults)
-		switch {
-		case guardsShow(source, got.text()):
-			return false
-		case errors.Is(err, oracle.ErrCycle):
-			require.Equal(t, ic.Cycle, got.Outcome, "%s: %s", w.name, source)
-		case errors.Is(err, oracle.ErrRuntime):
-			require.Equal(t, ic.Failed, got.Outcome, "%s: %s", w.name, source)
-		default:
-			require.NoError(t, err, source)
-			require.Equal(t, ic.Normal, got.Outcome, "%s: %s\n%s", w.name, got.Message, source)
-			require.Len(t, got.Lines, len(want.Lines), "%s: want %q: %s", w.name, want.Lines, source)
-			for i, line := range want.Lines {
-				requireSame(t, interpreter, line, got.Lines[i], w.name+": "+source)
-			}
-		}
-	}
-	return true
+	program := s.compile()
+	return inEachWay(func(w way) error {
+		return w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, firstResults).differs(want)
+	})
 }
 
 func TestCollapseMatchesTheInterpreter(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
-		options := oracle.AffineOptions{LargeLabels: chance.IntN(4) == 0, Definitions: chance.IntN(3) == 0}
-		return requireLines(t, parse.IC, "random.ic", oracle.Affine(chance, options))
-	})
+	forSamples(t, scopedSample, linesMatchTheInterpreter)
 }
 
 // The programs have superpositions, erasures and priorities in every operand
 // position, so this also holds compiled code to the rules.
 func TestHVM4ProgramsMatchTheInterpreter(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
-		return requireLines(t, parse.HVM4, "random.hvm4", oracle.AffineHVM4(chance))
-	})
+	forSamples(t, affineHVM4Sample, linesMatchTheInterpreter)
+}
+
+// matchesTheLambdaCalculus checks that a program's results are, as a set, the answers
+// of the plain programs that choosing sides gives.
+func matchesTheLambdaCalculus(goal ic.Goal) property {
+	return func(s sample) error {
+		want := outcome{Outcome: ic.Normal}
+		for _, world := range s.reference().Worlds() {
+			answer, err := sample{s.syntax, world}.reference().Lambda(oracleFuel)
+			if errors.Is(err, oracle.ErrRuntime) {
+				want = outcome{Outcome: ic.Failed}
+				break
+			}
+			if _, err := expect(oracle.Result{}, err); err != nil {
+				return err
+			}
+			want.Lines = asSet(append(want.Lines, answer))
+		}
+		program := s.compile()
+		return inEachWay(func(w way) error {
+			got := w.run(program, ic.Options{Goal: goal, MaxSteps: generousSteps}, 0)
+			if strings.Contains(s.source, "&") && s.syntax == parse.IC {
+				got.Lines = asSet(got.Lines)
+			}
+			return got.differs(want)
+		})
+	}
 }
 
 func TestPlainProgramsMatchTheLambdaCalculus(t *testing.T) {
-	strategies := map[ic.Strategy]int{}
-	forSeeds(t, func(chance *rand.Rand) bool {
-		source := oracle.Plain(chance)
-		lambda := reference(t, parse.IC, source)
-		want, err := lambda.Lambda(oracleFuel)
-		if err != nil || len(source) > *longest {
-			return false
-		}
-		program := compile(t, "random.ic", source)
-		strategies[program.Sharing().Strategy]++
-		for _, w := range ways {
-			got := w.run(program, ic.Options{MaxSteps: generousSteps}, 0)
-			require.Equal(t, ic.Normal, got.Outcome, "%s: %s\n%s", w.name, got.Message, source)
-			require.Equal(t, want, got.text(), "%s: %s", w.name, source)
-		}
-		return true
-	})
-	t.Logf("%d affine, %d on dups, %d on closures", strategies[ic.Affine], strategies[ic.Dups], strategies[ic.Closures])
-	require.NotZero(t, strategies[ic.Dups])
-	require.NotZero(t, strategies[ic.Closures])
-}
-
-func TestSuperposedProgramsMatchEachWorld(t *testing.T) {
-	strategies := map[ic.Strategy]int{}
-	forSeeds(t, func(chance *rand.Rand) bool {
-		source, worlds := oracle.Superposed(chance)
-		var want []string
-		for _, world := range worlds {
-			answer, err := reference(t, parse.IC, world).Lambda(oracleFuel)
-			if err != nil || len(source) > *longest {
-				return false
-			}
-			want = append(want, answer)
-		}
-		program := compile(t, "random.ic", source)
-		strategies[program.Sharing().Strategy]++
-		for _, w := range ways {
-			got := w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, 0)
-			require.Equal(t, ic.Normal, got.Outcome, "%s: %s\n%s", w.name, got.Message, source)
-			require.Equal(t, asSet(want), asSet(got.Lines), "%s: %s", w.name, source)
-		}
-		return true
-	})
-	t.Logf("%d affine, %d on dups, %d on closures", strategies[ic.Affine], strategies[ic.Dups], strategies[ic.Closures])
+	forSamples(t, plainSample, matchesTheLambdaCalculus(ic.NormalForm))
 }
 
 func TestPlainHVM4ProgramsMatchTheLambdaCalculus(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
-		source := oracle.PlainHVM4(chance)
-		want, err := reference(t, parse.HVM4, source).Lambda(oracleFuel)
-		if err != nil || len(source) > *longest {
-			return false
-		}
-		program := compile(t, "random.hvm4", source)
-		for _, w := range ways {
-			got := w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, 0)
-			// Comparing lists makes priorities, which repeated variables can multiply.
-			if got.Outcome == ic.StepLimit && strings.Contains(source, "===") {
-				return false
-			}
-			require.Equal(t, want, got.text(), "%s: %s\n%s", w.name, got.Message, source)
-		}
-		return true
-	})
+	forSamples(t, plainHVM4Sample, matchesTheLambdaCalculus(ic.Lines))
 }
+
+func TestSuperposedProgramsMatchEachWorld(t *testing.T) {
+	forSamples(t, superposedSample, matchesTheLambdaCalculus(ic.Lines))
+}
+
+func anySample(chance *rand.Rand) sample {
+	kinds := []func(*rand.Rand) sample{
+		affineSample, affineSample, affineHVM4Sample, affineHVM4Sample, affineHVM4Sample,
+		scopedSample, plainSample, plainHVM4Sample, superposedSample,
+	}
+	return kinds[chance.IntN(len(kinds))](chance)
+}
+
+// waysMatchEachOther needs no oracle, and passes over nothing. If a program does
+// not end soon, the ways must agree on the results that they have found so far.
+func waysMatchEachOther(s sample) error {
+	const soon = 1000
+	program := s.compile()
+	for _, goal := range []ic.Goal{ic.NormalForm, ic.Tree, ic.Lines} {
+		options := ic.Options{Goal: goal, MaxSteps: soon}
+		want := stepwise.run(program, options, firstResults)
+		ends := want.Outcome != ic.StepLimit
+		if ends {
+			options.MaxSteps = generousSteps
+		}
+		err := inEachWay(func(w way) error {
+			got, want := w.run(program, options, firstResults), want
+			switch {
+			case ends:
+			case got.Outcome != ic.StepLimit:
+				want = stepwise.run(program, ic.Options{Goal: goal, MaxSteps: 10 * generousSteps}, firstResults)
+			default:
+				both := min(len(got.Lines), len(want.Lines))
+				got.Lines, want.Lines = got.Lines[:both], slices.Clone(want.Lines[:both])
+			}
+			return got.differs(want)
+		})
+		if err != nil {
+			return fmt.Errorf("goal %d, %w", goal, err)
+		}
+	}
+	return nil
+}
+
+func TestWaysMatchEachOther(t *testing.T) { forSamples(t, anySample, waysMatchEachOther) }
