@@ -221,3 +221,11 @@ func ExampleStepper() {
 	// 2: 42
 	// 1: +41
 }
+
+func ExampleCompiler_CompileContext() {
+	compiler := ic.Compiler{MaxMemory: 1 << 20}
+	source := ic.Source{Name: "deep.ic", Text: []byte(strings.Repeat("+", 100_000) + "0")}
+	_, err := compiler.CompileContext(context.Background(), source)
+	fmt.Println(ic.OutcomeOf(err))
+	// Output: memory-limit
+}

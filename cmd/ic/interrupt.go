@@ -11,8 +11,9 @@ import (
 const (
 	// runGrace is for a run to stop by itself, with exact statistics.
 	runGrace = 20 * time.Millisecond
-	// readerGrace is for a reader to take the output that is left.
-	readerGrace = 70 * time.Millisecond
+	// readerGrace is for a reader to take the output that is left, and
+	// timedReaderGrace for one whose command has a timeout to keep.
+	readerGrace, timedReaderGrace = 500 * time.Millisecond, 70 * time.Millisecond
 	// exitGrace is for the command to end by itself after a second Ctrl-C. Tools such
 	// as timeout(1) send one signal twice, and that should not cost the statistics.
 	exitGrace = 100 * time.Millisecond

@@ -19,7 +19,11 @@ func main() {
 	root := rootCommand()
 	args, err := arrange(root, os.Args)
 	if err == nil {
-		err = cmp.Or(root.Run(context.Background(), args), stdout.err())
+		err = root.Run(context.Background(), args)
+	}
+	// The library that prints help drops a failed write, or takes it for misuse.
+	if err == nil || isUsageError(err) {
+		err = cmp.Or(stdout.err(), err)
 	}
 	report(err)
 	os.Exit(exitStatus(err))

@@ -14,8 +14,7 @@ const outputBufferSize = 64 << 10
 // stdout is standard output, unbuffered. All output goes through it.
 var stdout = new(checkedOutput)
 
-// checkedOutput keeps its first failure for main, since the library that prints
-// help ignores the errors of its writes.
+// checkedOutput keeps its first failure for main.
 type checkedOutput struct{ failure atomic.Pointer[outputError] }
 
 func (o *checkedOutput) Write(text []byte) (int, error) {
@@ -54,7 +53,11 @@ func newOutput(ctx context.Context) *bufio.Writer {
 type impatientOutput struct{ ctx context.Context }
 
 func (o impatientOutput) Write(text []byte) (int, error) {
-	return await(o.ctx, readerGrace, func() (int, error) { return stdout.Write(text) })
+	grace := readerGrace
+	if _, timed := o.ctx.Deadline(); timed {
+		grace = timedReaderGrace
+	}
+	return await(o.ctx, grace, func() (int, error) { return stdout.Write(text) })
 }
 
 // enclosure writes an opening before the first text that it is given, so that a

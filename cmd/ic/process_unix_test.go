@@ -131,6 +131,27 @@ func TestCtrlCCutsAHugeResultShort(t *testing.T) {
 	assert.Less(t, printed, 500000*len("λx.(x )"))
 }
 
+func TestASecondCtrlCEndsWhatTheFirstCannot(t *testing.T) {
+	// The log fills a pipe that nobody reads, so no message can follow it.
+	path := writeProgram(t, "a.hvm4", `@main = %log("`+strings.Repeat("x", 1<<20)+`")`)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // so that a hang fails
+	defer cancel()
+	command := exec.CommandContext(ctx, "ic", "draw", path, "--step=1000000000")
+	log, err := command.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, command.Start())
+	_, err = log.Read(make([]byte, 1))
+	require.NoError(t, err)
+	go func() {
+		for command.Process.Signal(os.Interrupt) == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
+	command.Wait()
+	require.NoError(t, ctx.Err())
+	assert.False(t, command.ProcessState.Success())
+}
+
 func TestTimeoutWhileAwaitingInput(t *testing.T) {
 	p := startProcess(t, "-", "--timeout", "50ms")
 	assert.Equal(t, statusLimit, p.wait(t))

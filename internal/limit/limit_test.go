@@ -1,11 +1,13 @@
 package limit_test
 
 import (
+	"bytes"
 	"context"
 	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/ic/ic/internal/limit"
 )
@@ -34,15 +36,15 @@ func TestTicksMeetAnEndedContext(t *testing.T) {
 
 func TestAGrowingSliceStopsAtTheBound(t *testing.T) {
 	budget := limit.New(t.Context(), megabyte)
-	var bytes []byte
+	var text []byte
 	err := run(func() {
 		for range 2 * megabyte {
-			bytes = limit.Push(budget, bytes, 1)
+			text = limit.Push(budget, text, 1)
 		}
 	})
 	require.ErrorIs(t, err, limit.ErrMemory)
-	require.Greater(t, len(bytes), megabyte/3)
-	require.Less(t, cap(bytes), megabyte)
+	require.Greater(t, len(text), megabyte/3)
+	require.Less(t, cap(text), megabyte)
 }
 
 func TestOnlySlicesInUseCount(t *testing.T) {
@@ -78,4 +80,37 @@ func TestANilBudgetHasNoLimits(t *testing.T) {
 
 func TestOtherPanicsPassThroughCatch(t *testing.T) {
 	require.PanicsWithValue(t, "a fault", func() { _ = run(func() { panic("a fault") }) })
+}
+
+func TestALazyBudgetAsksOnlyForLargeWork(t *testing.T) {
+	asked, bound := 0, int64(megabyte)
+	budget := limit.NewLazy(t.Context(), func() int64 { asked++; return bound })
+	require.NoError(t, run(func() { budget.Charge(1000) }))
+	require.Zero(t, asked)
+	require.ErrorIs(t, run(func() { budget.Charge(megabyte) }), limit.ErrMemory)
+	require.Equal(t, 1, asked)
+
+	bound *= 2
+	budget.Renew(t.Context())
+	require.NoError(t, run(func() { budget.Briefly(func() { budget.Charge(megabyte) }) }))
+	require.EqualValues(t, 1000, budget.Held())
+}
+
+func TestABufferHoldsWhatIsWrittenAndNotTruncated(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var buffer limit.Buffer
+		want, size := []byte{}, rapid.SampledFrom([]int{0, 1, 1000, 64<<10 - 1, 64 << 10, 150_000})
+		for i := range rapid.IntRange(0, 8).Draw(t, "edits") {
+			if n := size.Draw(t, "size"); n <= len(want) && rapid.Bool().Draw(t, "truncate") {
+				buffer.Truncate(n)
+				want = want[:n]
+			} else {
+				text := bytes.Repeat([]byte{byte(i)}, n)
+				buffer.Write(text)
+				want = append(want, text...)
+			}
+		}
+		require.Equal(t, len(want), buffer.Len())
+		require.True(t, bytes.Equal(want, bytes.Join(buffer.Pieces(), nil)))
+	})
 }
