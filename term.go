@@ -213,6 +213,6 @@ func (t Term) Value() (Value, bool) {
 	if t.view() == nil {
 		return Value{}, false
 	}
-	data, obstacle := reduce.Decode(t.view(), t.word)
+	data, obstacle := reduce.Decode(nil, t.view(), t.word)
 	return valueOf(data), obstacle == 0
 }

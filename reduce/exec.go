@@ -1,11 +1,6 @@
 package reduce
 
 import (
-	"cmp"
-	"context"
-	"errors"
-
-	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/code"
 	"github.com/ic/ic/internal/limit"
@@ -122,30 +117,20 @@ func (x *extended) uncall(proc *code.Proc) {
 	}
 }
 
-// compileWanted brings the procedure that is wanted into the tables. Beyond the first
-// few megabytes, its code counts towards the heap's limit.
+// compileWanted brings the procedure that is wanted into the tables.
 func (x *extended) compileWanted() Status {
-	const uncounted = 4 << 20
-	ctx := context.Background()
-	if x.Context != nil {
-		ctx = x.Context()
-	}
-	budget := limit.NewLazy(ctx, func() int64 {
-		return max(cmp.Or(x.MaxBytes, heap.DefaultMaxBytes())-x.HeldBytes()-x.Beside, 0) + uncounted
-	})
+	budget := x.budgetBeside()
 	switch err := x.Code.Compile(budget, x.wanted); {
-	case errors.Is(err, limit.ErrMemory):
-		return x.Fail(heap.ErrFull)
-	case x.Concurrent:
+	case x.Concurrent && err != limit.ErrMemory:
 		return NeedsCode
 	case err != nil:
-		return Yielded // the caller will find that its context has ended
+		return x.overBudget(err)
 	}
 	if budget.Heavy() {
 		budget.Sweep()
 	}
 	x.codeBytes += budget.Held()
-	x.Beside = max(x.codeBytes-uncounted, 0)
+	x.Beside = max(x.codeBytes-uncountedBytes, 0)
 	x.loadCode()
 	return running
 }

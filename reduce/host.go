@@ -49,21 +49,27 @@ func (x *extended) callHost(frame, t uint64) Status {
 		return OutOfTurn
 	}
 	if x.returned == nil {
-		view := x.View()
-		arguments, obstacle := Decode(&view, t)
-		if ic32.IsDup(obstacle) {
+		host := x.Hosts[name] // nil for %log
+		given, err := x.readArguments(t, host == nil)
+		switch {
+		case err != nil:
+			return x.overBudget(err)
+		case ic32.IsDup(given.obstacle):
 			// A superposition on the way left the earlier fields behind dups.
 			x.head = x.Node(ic32.MakeExt(ic32.Prim, ic32.ShapeForce, 0), t)
 			return running
-		}
-		if obstacle != 0 {
+		case given.obstacle != 0:
 			return x.failAt(ic32.Ext(frame), "%"+name+" was given a function or a stuck term", "it takes numbers and constructors")
 		}
-		host := x.Hosts[name]
-		if host == nil {
-			host = x.log
+		returned := Data{Constructor: "NIL"}
+		switch {
+		case host != nil:
+			returned, err = host(given.Fields)
+		case !given.isLine:
+			err = errNotText
+		case x.Log != nil:
+			x.Log(given.line)
 		}
-		returned, err := host(arguments.Fields)
 		if err != nil {
 			x.failAt(ic32.Ext(frame), "%"+name+" failed: "+err.Error(), "")
 			return x.Fail(&HostError{At: x.err, Cause: err})
@@ -87,14 +93,3 @@ func (e *HostError) Error() string { return e.At.Error() }
 
 // Unwrap gives the place of the call, and the host's own error.
 func (e *HostError) Unwrap() []error { return []error{e.At, e.Cause} }
-
-func (x *extended) log(arguments []Data) (Data, error) {
-	line, isText := arguments[0].Text()
-	if !isText {
-		return Data{}, errNotText
-	}
-	if x.Log != nil {
-		x.Log(line)
-	}
-	return Data{Constructor: "NIL"}, nil
-}

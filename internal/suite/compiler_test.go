@@ -109,3 +109,17 @@ func TestAProcedureIsCompiledWithinTheMemoryLimit(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "32768", result.String())
 }
+
+func TestTheArgumentsOfAHostFunctionObeyTheMemoryLimit(t *testing.T) {
+	// A thousand uses of one constant take little heap, and gigabytes as values.
+	text := strings.Repeat("x", 100_000)
+	definitions := `@text = "` + text + `" @many = λ{0: []; λn. @text <> @many(n - 1)} `
+	compiler := ic.Compiler{Funcs: map[string]ic.Func{"take": {Arity: 1, Call: func([]ic.Value) (ic.Value, error) { return ic.Num(0), nil }}}}
+	run := func(main string) outcome {
+		p, err := compileWith(compiler, "a.hvm4", definitions+"@main = "+main)
+		require.NoError(t, err)
+		return plainly.run(p, ic.Options{MaxMemory: 8 << 20}, 0)
+	}
+	assert.Equal(t, ic.MemoryLimit, run("%take(@many(1000))").Outcome)
+	assert.Equal(t, []string{text, "[]"}, run("%log(@text)").Lines)
+}
