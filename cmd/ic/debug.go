@@ -72,7 +72,7 @@ func debugAction(ctx context.Context, cmd *cli.Command) error {
 	defer d.stepper.Close()
 
 	var lines lineReader
-	if lines, d.interactive = newLineReader(); d.interactive {
+	if lines, d.interactive = s.newLineReader(); d.interactive {
 		d.out.WriteString("'help' lists the commands, and Enter repeats the last move.\n")
 	}
 	if err = d.obey(ctx, "step 0"); isOutputError(err) {

@@ -37,6 +37,16 @@ func TestEverySubcommandBoundsItsLoading(t *testing.T) {
 	}
 }
 
+func TestALineOfInputIsBoundedToo(t *testing.T) {
+	for _, args := range [][]string{{"repl"}, {"debug", writeProgram(t, "a.ic", "1")}, {"run", "-"}} {
+		command := exec.Command("ic", append(args, "--max-memory=2MB")...)
+		command.Stdin = strings.NewReader(strings.Repeat(" ", 3<<20))
+		got := runToEnd(t, command)
+		assert.Equal(t, statusLimit, got.status, args)
+		assert.Contains(t, got.stderr, "memory-limit", args)
+	}
+}
+
 func TestTheProgramAndTheHeapShareOneLimit(t *testing.T) {
 	const sum = "@sum = λ{0:0; λ&n. @sum(n-1) + n} @main = @sum(100000)"
 	run := func(source string) ending {

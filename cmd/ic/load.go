@@ -21,7 +21,10 @@ const (
 	termName  = "<term>"
 )
 
-var errFolder = errors.New("it is a folder")
+var (
+	errFolder   = errors.New("it is a folder")
+	errTooLarge = fmt.Errorf("it is larger than %d MiB, the limit for a program", ic.MaxSourceSize>>20)
+)
 
 // load reads and compiles the file at path, where "-" is standard input.
 func (s *settings) load(ctx context.Context, path string) (*ic.Program, error) {
@@ -104,7 +107,7 @@ func readBounded(budget *limit.Budget, r io.Reader, size int64) ([]byte, error) 
 			return text, nil
 		}
 	}
-	return nil, fmt.Errorf("it is larger than %d MiB, the limit for a program", ic.MaxSourceSize>>20)
+	return nil, errTooLarge
 }
 
 func openFile(path string) (file *os.File, size int64, err error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/ic/ic"
@@ -21,6 +22,8 @@ const (
 	smallBytes = 256 << 10
 	// idleBytes is what Go's runtime counts for a process that does nothing.
 	idleBytes = 8 << 20
+	// One part in garbageShare of the limit may be garbage, on top of it.
+	garbageShare = 20
 )
 
 // limitMemory sets the limit. Go's collector is told too, or it would let garbage
@@ -46,8 +49,25 @@ func (s *settings) prepare(ctx context.Context, program *ic.Program, options ic.
 	if err != nil {
 		return ic.Options{}, err
 	}
-	if size := program.Size(); size > smallBytes {
+	size := program.Size()
+	if size > smallBytes {
 		options.MaxMemory = max(s.memoryLimit()-size, 1)
 	}
+	if s.compiler.MaxMemory != 0 {
+		curbGarbage(size, s.compiler.MaxMemory/garbageShare)
+	}
 	return options, nil
+}
+
+// curbGarbage keeps Go's garbage to about so many bytes during a run, whose own heap
+// Go's collector cannot see. An earlier file or entry may have left much.
+func curbGarbage(live, garbage int64) {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	if int64(stats.Sys-stats.HeapReleased)-live-idleBytes > garbage {
+		debug.FreeOSMemory()
+	}
+	if live > max(garbage, idleBytes) {
+		debug.SetGCPercent(int(100 * garbage / live))
+	}
 }

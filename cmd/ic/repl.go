@@ -52,7 +52,7 @@ func replAction(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	s.quiet = true
-	lines, interactive := newLineReader()
+	lines, interactive := s.newLineReader()
 	r := &repl{settings: s, lines: lines, warned: map[ic.Error]bool{}, usual: evaluation{collapse: s.collapse || s.lines}}
 	if interactive {
 		fmt.Fprintln(stdout, "The Interaction Calculus. :help lists the commands.")

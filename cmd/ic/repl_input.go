@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ic/ic"
+	"github.com/ic/ic/internal/limit"
 )
 
 // The faults of one line, after which the next can be read.
@@ -27,31 +29,45 @@ type lineReader interface {
 	close()
 }
 
-func newLineReader() (lines lineReader, interactive bool) {
+func (s *settings) newLineReader() (lines lineReader, interactive bool) {
 	if isTerminal(os.Stdin) && isTerminal(os.Stdout) {
 		return newLineEditor(), true
 	}
-	return plainReader{bufio.NewReader(os.Stdin), term.IsTerminal(int(os.Stdin.Fd()))}, false
+	return plainReader{bufio.NewReader(os.Stdin), term.IsTerminal(int(os.Stdin.Fd())), s.memoryLimit}, false
 }
 
 // plainReader shows no prompt, and leaves any editing to the system.
 type plainReader struct {
 	in         *bufio.Reader
 	isTerminal bool
+	maxMemory  func() int64
 }
 
 // fullTerminalLine is the size, with its newline, at which Linux drops the rest of a line.
 const fullTerminalLine = 4096
 
 func (p plainReader) readLine(string) (string, error) {
-	line, err := p.in.ReadString('\n')
+	line, err := p.readBounded()
 	switch {
-	case line == "":
-		return "", err
+	case len(line) == 0:
+		return "", asStop(err, 0)
 	case p.isTerminal && len(line) == fullTerminalLine:
 		return "", errCut
 	}
-	return strings.TrimRight(line, "\r\n"), nil
+	return strings.TrimRight(string(line), "\r\n"), nil
+}
+
+// readBounded reads a line, and leaves memory for the copies that are made of it.
+func (p plainReader) readBounded() (_ []byte, err error) {
+	defer limit.Catch(&err)
+	budget := limit.NewLazy(context.Background(), func() int64 { return p.maxMemory() / 4 })
+	for line := []byte(nil); len(line) <= ic.MaxSourceSize; {
+		piece, err := p.in.ReadSlice('\n')
+		if line = append(limit.Room(budget, line, len(piece)), piece...); err != bufio.ErrBufferFull {
+			return line, err
+		}
+	}
+	return nil, errTooLarge
 }
 
 func (plainReader) close() {}
