@@ -29,7 +29,7 @@ func (c Compiler) Enter(ctx context.Context, definitions *Definitions, source So
 		budget.Charge(len(source.Text))
 		tree, err := definitions.kept.Enter(c.parseOptions(budget, source.Name), parse.Source(source))
 		if tree != nil {
-			p.compiled, err = compile.Compile(budget, tree)
+			p.compiled, err = compile.Compile(budget, tree, c.OnlyClosures)
 		}
 		return err
 	})

@@ -55,6 +55,9 @@ type Compiler struct {
 	// FS is where #include reads.
 	FS    fs.FS
 	Funcs map[string]Func
+	// OnlyClosures makes every repeated function a closure, so that none fuses. It
+	// is for comparing: the results are the same.
+	OnlyClosures bool
 	// MaxMemory bounds the bytes of the sources, the syntax tree and the program
 	// together; 0 is [DefaultMaxMemory].
 	MaxMemory int64
@@ -87,7 +90,7 @@ func (c Compiler) CompileContext(ctx context.Context, sources ...Source) (*Progr
 	err := p.extend(ctx, func(budget *limit.Budget) error {
 		tree, err := c.parse(budget, sources, false)
 		if err == nil {
-			p.compiled, err = compile.Compile(budget, tree)
+			p.compiled, err = compile.Compile(budget, tree, c.OnlyClosures)
 		}
 		return err
 	})

@@ -3,77 +3,113 @@ package ic
 import (
 	"fmt"
 
-	"github.com/ic/ic/compile"
 	"github.com/ic/ic/internal/sharing"
 )
 
-// Strategy is how a program copies a function that it uses more than once.
-type Strategy = sharing.Strategy
+// Strategy is how a function that is used more than once is copied.
+type Strategy uint8
 
 const (
 	// Affine is for programs that repeat no variable, with or without definitions.
-	Affine = sharing.Affine
+	Affine Strategy = iota
 	// Dups share the work under a function's lambda between its copies.
-	Dups = sharing.Dups
-	// Closures share no such work.
-	Closures = sharing.Closures
-	// Manual programs write their own dups or scopes, and answer for their labels.
-	Manual = sharing.Manual
+	Dups
+	// Closures run their body anew at each call.
+	Closures
+	// Manual is for programs that repeat variables, and also write dups, labelled
+	// functions or variables out of scope. They answer for their own labels.
+	Manual
 )
 
-// Sharing says which way a program runs, and why.
+// String is the strategy's name, in lower case.
+func (s Strategy) String() string {
+	return [...]string{Affine: "affine", Dups: "dups", Closures: "closures", Manual: "manual"}[s]
+}
+
+// Sharing says how a program's repeated variables are copied, and why.
 type Sharing struct {
+	// Strategy sums the program up. Unless it is Affine or Manual, it is Dups if any
+	// function has them.
 	Strategy Strategy
 	// Summary is one line for people.
 	Summary string
-	// Cause points at the variable that decided it, if one did.
+	// Cause is the Note of the first function that is a closure and might have
+	// fused or, if there is none such, of the first closure. It is nil unless
+	// Strategy is Closures.
 	Cause *Error
+	// Functions are the repeated variables that may hold a function, in the order of
+	// the source. One in a definition is listed once for each way that it is copied.
+	Functions []RepeatedFunction
+}
+
+// RepeatedFunction says how one variable is copied.
+type RepeatedFunction struct {
+	Name string
+	// Strategy is Dups or Closures.
+	Strategy Strategy
+	// Reason is a short name for why, which docs/sharing.md lists.
+	Reason string
+	// Note says it for people, at the variable's binder.
+	Note *Error
 }
 
 // Sharing says how the program's repeated variables are copied.
 func (p *Program) Sharing() Sharing {
-	decision, tree := p.compiled.Sharing, p.compiled.Tree
-	report := Sharing{Strategy: decision.Strategy, Summary: summarise(p.compiled)}
-	if decision.Strategy != Closures {
-		return report
+	var s Sharing
+	var cause *RepeatedFunction
+	var dups, closures int
+	s.Functions = make([]RepeatedFunction, len(p.compiled.Verdicts))
+	for i, verdict := range p.compiled.Verdicts {
+		reason, f := reasons[verdict.Reason], &s.Functions[i]
+		*f = RepeatedFunction{Name: verdict.Name, Strategy: Closures, Reason: reason.name}
+		f.Note = (*Error)(p.compiled.Tree.ErrorAt(verdict.Pos, fmt.Sprintf("'%s' is %s", f.Name, reason.text), reason.hint))
+		if verdict.Reason.ByDups() {
+			f.Strategy, dups = Dups, dups+1
+			continue
+		}
+		if closures++; cause == nil || cause.Note.Hint == "" && reason.hint != "" {
+			cause = f
+		}
 	}
-	reason := reasons[decision.Reason]
-	if decision.Binder < 0 {
-		report.Summary += ": " + reason.text
-		return report
-	}
-	binder := tree.Binders[decision.Binder]
-	message := fmt.Sprintf("'%s' is repeated, and %s", tree.Names[binder.Name], reason.text)
-	report.Cause = (*Error)(tree.ErrorAt(binder.Pos, message, reason.hint))
-	return report
-}
-
-func summarise(program *compile.Program) string {
-	switch decision := program.Sharing; {
+	switch program := p.compiled; {
 	case program.Affine:
-		return "affine: it uses no definition and repeats no variable"
-	case decision.Strategy == Affine:
-		return "no variable is repeated"
-	case decision.Strategy == Manual:
-		return "manages its own sharing, so a repeated variable is shorthand for dups with a fresh label"
-	case decision.Strategy == Dups && decision.Reason == sharing.OnlyData:
-		return "runs on dups, which share work between the sides of a superposition"
-	case decision.Strategy == Dups:
-		return "runs on dups, which share work under lambdas"
-	case decision.Reason == sharing.NothingToShare, decision.Reason == sharing.OnlyData:
-		return "runs on closures, the faster way here"
+		s.Strategy, s.Summary = Affine, "affine: it uses no definition and repeats no variable"
+	case !program.Repeats:
+		s.Strategy, s.Summary = Affine, "no variable is repeated"
+	case dups > 0 && closures > 0:
+		s.Strategy, s.Summary = Dups, "runs on dups and closures"
+	case dups > 0:
+		s.Strategy, s.Summary = Dups, "runs on dups, which share work under lambdas"
+	case closures > 0:
+		s.Strategy, s.Summary = Closures, "runs on closures"
+	default:
+		s.Strategy, s.Summary = Closures, "runs on closures: only data is repeated"
 	}
-	return "runs on closures"
+	if p.compiled.Repeats && p.compiled.Manual {
+		s.Strategy = Manual
+	}
+	if s.Strategy == Closures && cause != nil {
+		s.Cause = cause.Note
+	}
+	return s
 }
 
-// reasons say why a program runs on closures.
-var reasons = [...]struct{ text, hint string }{
-	sharing.OnlyData:       {text: "only data is repeated"},
-	sharing.NothingToShare: {text: "no copied function can do work before it has its arguments, so dups would gain nothing"},
-	sharing.NoLevel: {
-		text: "no level fits it: one of its copies may come to copy another",
-		hint: "make the function a definition, and each use of it can have labels of its own",
+var reasons = [...]struct{ name, text, hint string }{
+	sharing.NotComposed: {name: "not-composed", text: "a closure: it is no composition of functions like itself, so dups would gain nothing"},
+	sharing.Grows:       {name: "grows", text: "a closure: its compositions grow instead of fusing, so dups would gain nothing"},
+	sharing.Asked:       {name: "asked", text: "a closure, as was asked"},
+	sharing.Irregular: {
+		name: "irregular", text: "a closure: it might fuse, but levels do not describe all that it may meet",
+		hint: "that is a comparison of functions, ~>, a labelled function, a variable out of scope, or recursion under a stuck switch",
 	},
-	sharing.Inspected:      {text: "a function may be compared or guarded, which levels do not describe"},
-	sharing.StuckRecursion: {text: "the result may hold a recursive function"},
+	sharing.PartHasNoLevel: {name: "no-level", text: "a closure: it might fuse, but no level fits a function that it takes or gives"},
+	sharing.NoLevel: {
+		name: "no-level", text: "a closure: no level fits it, so on dups one of its copies might come to copy another",
+		hint: "make each function that repeats its argument a definition, and each use of it can have labels of its own",
+	},
+	sharing.Fuses: {name: "fuses", text: "copied by dups: it is composed with itself, and fuses"},
+	sharing.MayEscape: {
+		name: "may-escape", text: "copied by dups with new labels: the variable of a function in it may leave that function",
+		hint: "a variable leaves by $, by a labelled application, or through a label that both copies the function and is used inside it",
+	},
 }

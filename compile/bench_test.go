@@ -23,7 +23,7 @@ func BenchmarkTenThousandDefinitions(b *testing.B) {
 	for b.Loop() {
 		tree, err := parse.Parse(parse.Options{Syntax: parse.HVM4}, parse.Source{Name: "chain", Text: []byte(source.String())})
 		require.NoError(b, err)
-		program, err := compile.Compile(nil, tree)
+		program, err := compile.Compile(nil, tree, false)
 		require.NoError(b, err)
 		code := program.Code(false)
 		for shape := 0; shape < len(code.Tables().Shapes); shape++ {

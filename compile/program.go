@@ -29,11 +29,11 @@ type lazyCode struct {
 }
 
 // Compile takes over a tree that has a main term. It fails only if the budget ends.
-func Compile(budget *limit.Budget, tree *parse.Tree) (program *Program, err error) {
+func Compile(budget *limit.Budget, tree *parse.Tree, onlyClosures bool) (program *Program, err error) {
 	defer limit.Catch(&err)
 	tree.Budget = budget
-	plan := sharing.Decide(tree)
-	tree.Budget, plan.Tree.Budget = nil, nil
+	plan := sharing.Decide(tree, onlyClosures)
+	tree.Budget = nil
 	return &Program{Plan: plan}, nil
 }
 

@@ -8,14 +8,13 @@ import (
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 )
 
 func compiled(t *testing.T, syntax parse.Syntax, source string) *compile.Program {
 	tree, err := parse.Parse(parse.Options{Syntax: syntax}, parse.Source{Name: "case", Text: []byte(source)})
 	require.NoError(t, err)
-	program, err := compile.Compile(nil, tree)
+	program, err := compile.Compile(nil, tree, false)
 	require.NoError(t, err)
 	return program
 }
@@ -40,10 +39,10 @@ func TestTemplatesAreTheSpecsNodes(t *testing.T) {
 }
 
 func TestOwnLabelsPrintAsUnwrittenOnes(t *testing.T) {
-	program := compiled(t, parse.IC, "λf.!&1{a,b}=f;&2{(a a),b}")
-	require.Equal(t, sharing.Manual, program.Sharing.Strategy)
-	assert.EqualValues(t, 3, program.SpareLabel(program.Labels-1))
-	assert.EqualValues(t, 2, program.SpareLabel(2))
+	program := compiled(t, parse.IC, "λf.!&1{a,b}=f;&4{(a a),b}")
+	assert.EqualValues(t, 2, program.SpareLabel(program.Labels))
+	assert.EqualValues(t, 5, program.SpareLabel(program.Labels+2))
+	assert.EqualValues(t, 4, program.SpareLabel(4))
 }
 
 func TestConstantDataIsLaidOutOnce(t *testing.T) {
@@ -55,7 +54,7 @@ func TestAFunctionIsFoundAmongManyFields(t *testing.T) {
 	const uses = "}; !&get=λ{#R:λa,b,c,d,e,f,g,h,i,j,k.a}; get(r)+get(r)"
 	holdsFunction := func(field string) bool {
 		program := compiled(t, parse.HVM4, record+field+uses)
-		return program.Tree.Names[program.Tree.Binders[program.Sharing.Binder].Name] == "r"
+		return program.Verdicts[0].Name == "r"
 	}
 	assert.True(t, holdsFunction("λx.x"))
 	assert.False(t, holdsFunction("11"))

@@ -24,7 +24,6 @@ const (
 	CtrShared                 // a Ctr whose fields may all be copied
 	Clo                       // [captured...]: a lambda not yet built; ext is the shape
 	CloShared                 // a Clo whose captured terms may all be copied
-	Half                      // [function, number]: one side of a Clo; the number is label×2 + side
 	Call                      // [arguments...]: a reference, or code yet to run; ext is the shape
 	Cell                      // [term]: a value with many readers, a substitution once reduced
 	Mat                       // [handlers..., default]; ext is the shape. Without patterns it is λ{f}
@@ -102,7 +101,6 @@ var kindTable = [64]kindRow{
 	CtrShared: {name: "CTR", size: byShape, children: byShape, traits: value | copyable},
 	Clo:       {name: "CLO", size: byShape, traits: value},
 	CloShared: {name: "CLO", size: byShape, traits: value | copyable},
-	Half:      {name: "HALF", size: 2, traits: value | copyable},
 	Call:      {name: "REF", size: byShape, children: byShape},
 	Cell:      {name: "CELL", size: 1, traits: variable | floating | copyable},
 	Mat:       {name: "MAT", size: byShape, children: byShape, traits: value},

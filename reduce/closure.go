@@ -20,7 +20,7 @@ func opened(closure uint64) uint64 {
 // expand makes the head a real lambda in place of a closure. It reports false if
 // it needs more room first.
 func (x *extended) expand(closure uint64) bool {
-	if !x.Stepwise || ic32.KindOf(closure) == ic32.Half {
+	if !x.Stepwise {
 		cell := x.Alloc(1)
 		x.Words[cell] = x.app(closure, ic32.Make[uint64](ic32.Var, cell))
 		x.head = ic32.Make[uint64](ic32.Lam, cell)
@@ -69,43 +69,31 @@ func (x *extended) build(template *code.Template, inputs []uint64) uint64 {
 	return words[0]
 }
 
-// dupClosure copies a closure. Where real lambdas may be copied it becomes one.
-// Elsewhere it is copied like any node, unless its code may make a superposition
-// that this dup must resolve. Then each side keeps its own side of the results:
-//
-//	! &L{x,y} = c
-//	------------- DUP-LAM
-//	x <- half(c,L,0); y <- half(c,L,1)
+// dupClosure copies a closure in the [sharing.Way] that the plan has for it.
 func (x *extended) dupClosure(frame, closure uint64) Status {
-	switch {
-	case x.isMatch(closure):
+	if x.isMatch(closure) {
 		x.head = opened(closure)
-	case x.Program.Sharing.Strategy != sharing.Closures:
-		x.expand(closure)
-	case ic32.KindOf(closure) != ic32.Half && !x.tables.Targets[ic32.Ext(closure)].Labels.MayHave(ic32.Label(frame)):
-		return x.dupNode(frame, closure)
-	case !x.Spend():
-		return Paused
-	default:
-		if !copyable(closure) {
-			closure = x.shareWords(closure)
-		}
-		head, side := ic32.Make[uint64](ic32.Half, 0), number(2*ic32.Label(frame))
-		x.resolveDup(frame, x.Node(head, closure, side), x.Node(head, closure, side+1))
+		return running
 	}
+	label := ic32.Label(frame)
+	switch x.Program.Way(x.tables.Targets[ic32.Ext(closure)].Copying, label) {
+	case sharing.Whole:
+		return x.dupNode(frame, closure)
+	case sharing.Enter:
+		x.expand(closure)
+		return running
+	}
+	if !x.Spend() {
+		return Paused
+	}
+	if !copyable(closure) {
+		closure = x.shareWords(closure)
+	}
+	sides, isWritten := x.tables.Sides[label]
+	captured := []uint64{closure, number(label)}[:1]
+	if !isWritten {
+		sides, captured = x.tables.Sides[sharing.AnyLabel], captured[:2]
+	}
+	x.resolveDup(frame, x.Node(sides[0]|sharedBit, captured...), x.Node(sides[1]|sharedBit, captured...))
 	return running
-}
-
-// applyHalf applies one side of a closure:
-//
-//	(half(c,L,0) a)
-//	--------------- APP-HALF
-//	! &L{r,_} = (c &L{a,*}); r
-func (x *extended) applyHalf(half, argument uint64) uint64 {
-	closure, which := x.Words[ic32.Val(half)], uint32(x.Words[ic32.Val(half)+1])
-	label, side := which/2, ic32.Loc(which%2)
-	pair := x.Node(ic32.MakeLabelled[uint64](ic32.Sup, label, 0), eraWord, eraWord)
-	x.Words[ic32.Val(pair)+side] = argument
-	left, _ := x.Dup(label, x.app(closure, pair))
-	return left | uint64(side)*sideBit
 }

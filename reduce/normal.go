@@ -12,6 +12,8 @@ type normalizing struct {
 	// workAtVariable when it first did. Any later rule may have substituted it.
 	sawVariable    bool
 	workAtVariable uint64
+	// frozenAtVariable is there because freezing a lambda substitutes its variable too.
+	frozenAtVariable uint64
 	// StuckOn is the cell of the variable that a Flexible term waits for.
 	StuckOn ic32.Loc
 	// walked counts the nodes passed since the caller last had a look at its clock.
@@ -42,9 +44,11 @@ func (r *Reducer[W]) Normalize() Status {
 			return Branched
 		}
 		if r.Stuck == Flexible && !r.sawVariable {
-			r.sawVariable, r.workAtVariable = true, r.Work()
+			r.sawVariable, r.workAtVariable, r.frozenAtVariable = true, r.Work(), r.Frozen
 		}
-		if cells.Has(kind) && !r.Speculative {
+		// A term that waits for a variable may yet apply its lambdas, so they must not be frozen.
+		waits := r.Stuck == Flexible && r.Freeze
+		if cells.Has(kind) && !r.Speculative && !waits {
 			if r.Concurrent {
 				return OutOfTurn // floating dups are marked and walked without a claim
 			}
@@ -53,7 +57,7 @@ func (r *Reducer[W]) Normalize() Status {
 				*mark, r.floating = ic32.Make[W](ic32.Num, r.pass), append(r.floating, wrapper)
 			}
 		}
-		if r.Children(t) > 0 {
+		if r.Children(t) > 0 && !waits {
 			r.Descend(t, 0)
 			continue
 		}
@@ -79,8 +83,14 @@ func (r *Reducer[W]) nextRoot() bool {
 		r.Descend(r.open, 0)
 		return true
 	}
-	if r.inPass && (r.Speculative || !r.sawVariable || r.workAtVariable == r.Work()) {
+	if r.inPass && (r.Speculative || !r.sawVariable) {
 		return false
+	}
+	if r.inPass && r.workAtVariable == r.Work() && r.frozenAtVariable == r.Frozen {
+		if !r.Freeze {
+			return false
+		}
+		r.Freeze = false // only what waits for those variables can substitute them now
 	}
 	r.floating, r.visited = r.floating[:0], 0
 	r.inPass, r.pass, r.sawVariable = true, r.pass%(ic32.NarrowVals-1)+1, false

@@ -36,7 +36,7 @@ func (r *Reducer[W]) Redex() Redex {
 		return Redex{Rule{Outer: "INC"}, head}
 	case ic32.KindOf(r.head) == ic32.Cell, ic32.KindOf(frame) == ic32.Cell, frame == holeWord:
 		return Redex{Rule{Outer: "READ"}, head}
-	case inner == ic32.Clo, inner == ic32.Half && ic32.IsDup(frame):
+	case inner == ic32.Clo:
 		rule.Inner = "LAM"
 	}
 	switch ic32.KindOf(frame) {

@@ -337,7 +337,7 @@ const (
 	values ic32.Kinds = 1<<ic32.Lam | 1<<ic32.Era | 1<<ic32.Num | 1<<ic32.Sup | constructors | closures |
 		1<<ic32.Mat | 1<<ic32.Inc | 1<<ic32.Red | 1<<ic32.Any | 1<<ic32.Bound | 1<<ic32.Done
 	constructors ic32.Kinds = 1<<ic32.Ctr | 1<<ic32.CtrShared
-	closures     ic32.Kinds = 1<<ic32.Clo | 1<<ic32.CloShared | 1<<ic32.Half
+	closures     ic32.Kinds = 1<<ic32.Clo | 1<<ic32.CloShared
 	// cells are the kinds whose value one reader reduces for all.
 	cells ic32.Kinds = 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Cell
 	// inert are the kinds that are stuck for good, whatever they hold.

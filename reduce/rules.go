@@ -153,8 +153,6 @@ func (x *extended) apply(frame, t uint64) Status {
 		return x.become(guarded, x.Words[function+1])
 	case closures.Has(kind) && ic32.Ext(frame) != 0:
 		x.expand(t)
-	case kind == ic32.Half:
-		return x.rewrite(func() { x.give(x.applyHalf(t, argument)) })
 	case closures.Has(kind): // for exec
 	// &L(&Rλx.body a)
 	// --------------- APP-LAM
@@ -212,9 +210,9 @@ func (x *extended) takesStuck(frame, t uint64, rigid bool) bool {
 			t = x.Words[ic32.Val(t)]
 		}
 		kind := ic32.KindOf(t)
-		return rigid && x.CopyStuck || x.hvm4() && (isNumeric(t) || kind == ic32.DynSup || kind == ic32.DynDup)
+		return rigid && x.copiesStuck(frame, t) || x.hvm4() && (isNumeric(t) || kind == ic32.DynSup || kind == ic32.DynDup)
 	case ic32.Cell:
-		return rigid && x.CopyStuck
+		return rigid && x.copiesStuck(frame, t)
 	case ic32.Case:
 		return x.isUse(x.Words[ic32.Val(frame)+1])
 	case ic32.Op:

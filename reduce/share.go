@@ -97,11 +97,26 @@ func (x *extended) shareWords(t uint64) uint64 {
 	return t
 }
 
+// copiesStuck reports whether a dup or a shared cell copies a term that is stuck
+// for good. A written dup may have to float, as the rules say. A repeated variable
+// must not, so it copies all but the variable of such a dup.
+func (x *extended) copiesStuck(frame, t uint64) bool {
+	if x.CopyStuck {
+		return true
+	}
+	isOwn := !ic32.IsDup(frame) || x.Program.IsOwnLabel(ic32.Label(frame))
+	if ic32.KindOf(t) == ic32.Tmp && t != x.open {
+		t = x.Words[ic32.Val(t)]
+	}
+	return isOwn && x.Program.Freezes && !cells.Has(ic32.KindOf(t))
+}
+
 // update stores the value of a shared cell for its other readers, and returns
 // this reader's.
 func (x *extended) update(cell ic32.Loc, t uint64) uint64 {
 	if ic32.KindOf(t) == ic32.Lam {
-		// A real lambda has one variable, so each reader needs a real copy.
+		// A real lambda has one variable, so each reader needs a copy of its own. The
+		// plan lets one get here only if its class has levels, or if it can be no closure.
 		label := x.nextLabel
 		x.nextLabel = max((label+1)%ic32.WideLabels, x.Program.Labels)
 		t, x.Words[cell] = x.Dup(label, t)

@@ -111,7 +111,7 @@ func (c *copier) term(j job) uint64 {
 	word := c.at(j.from)
 	t := c.resolve(word)
 	kind := ic32.KindOf(t)
-	if c.keepSharing && (t != word || kind == ic32.Half) && ic32.Val(t) != 0 && !(leaves | ic32.Floating | 1<<ic32.Lam).Has(kind) {
+	if c.keepSharing && t != word && ic32.Val(t) != 0 && !(leaves | ic32.Floating | 1<<ic32.Lam).Has(kind) {
 		if c.copies.Find(ic32.Val(t)) == nil {
 			shared := c.alloc(1)
 			*c.copies.At(c.budget, ic32.Val(t)) = shared
@@ -147,7 +147,7 @@ func (c *copier) nodeCopy(t uint64, j job) uint64 {
 		fallthrough
 	case ic32.Variables.Has(kind):
 		return ic32.Head(t) | uint64(c.cell(t, j))
-	case kind == ic32.Lam, closures.Has(kind):
+	case kind == ic32.Lam, kind == ic32.Clo:
 		if !c.afford(1, j) {
 			return hole
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/ic/ic/reduce"
 )
 
-const closures ic32.Kinds = 1<<ic32.Clo | 1<<ic32.Half
 
 // leaves are the kinds that have nothing inside them, once resolved.
 var leaves = ic32.Atomic&^(1<<ic32.Done) | 1<<ic32.Var
@@ -130,29 +129,12 @@ func (s *source) node(head uint64, words ...uint64) uint64 {
 	return head | uint64(loc)
 }
 
-// lambda builds the lambda that a Clo or a Half stands for.
+// lambda builds the lambda that a closure stands for.
 func (s *source) lambda(closure uint64) uint64 {
 	variable := s.node(ic32.Make[uint64](ic32.Var, 0), hole)
-	var body uint64
-	if ic32.KindOf(closure) == ic32.Half {
-		body = s.halfBody(closure, variable)
-	} else {
-		body = s.closureBody(closure, variable)
-	}
+	body := s.closureBody(closure, variable)
 	s.opened[ic32.Val(variable)-s.end] = body
 	return ic32.Make[uint64](ic32.Lam, ic32.Val(variable))
-}
-
-// halfBody is ! &L{r,_} = (c &L{x,*}); r for the first half of c, and likewise
-// for the second.
-func (s *source) halfBody(half, variable uint64) uint64 {
-	closure, which := s.at(ic32.Val(half)), uint32(s.at(ic32.Val(half)+1))
-	label, side := which/2, which%2
-	pair := [2]uint64{ic32.Make[uint64](ic32.Era, 0), ic32.Make[uint64](ic32.Era, 0)}
-	pair[side] = variable
-	argument := s.node(ic32.MakeLabelled[uint64](ic32.Sup, label, 0), pair[:]...)
-	call := s.node(ic32.Make[uint64](ic32.App, 0), closure, argument)
-	return s.node(ic32.MakeLabelled[uint64](ic32.Dup0+ic32.Kind(side), label, 0), call)
 }
 
 func (s *source) closureBody(closure, variable uint64) uint64 {

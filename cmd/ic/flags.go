@@ -17,6 +17,7 @@ func sourceFlags() []cli.Flag {
 	return []cli.Flag{
 		switchFlag("open", "treat unbound names as constants"),
 		&cli.StringFlag{Name: "syntax", Usage: "read the program as `LANGUAGE`, ic or hvm4, whatever its name"},
+		&cli.StringFlag{Name: "sharing", Usage: "copy repeated functions the `WAY` that suits each (auto), or all as closures", Value: "auto"},
 	}
 }
 

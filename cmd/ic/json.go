@@ -48,6 +48,13 @@ type jsonError struct {
 	Hint   string `json:"hint,omitempty"`
 }
 
+func newJSONError(err error) *jsonError {
+	if fault, ok := errors.AsType[*ic.Error](err); ok {
+		return &jsonError{fault.Message, fault.File, fault.Line, fault.Column, fault.Hint}
+	}
+	return &jsonError{Error: err.Error()}
+}
+
 func newJSONFormat(out *bufio.Writer, silent bool, maxMemory int64) *jsonFormat {
 	out.WriteByte('{')
 	f := &jsonFormat{out: out, quoted: enclosure{out: out, inner: jsonEscaper{out}}, silent: silent, logRoom: maxLogBytes}
@@ -98,10 +105,8 @@ func (f *jsonFormat) end(stats ic.Stats, err error) {
 		Outcome: ic.OutcomeOf(err), Work: stats.Work, Seconds: stats.Elapsed.Seconds(),
 		PeakBytes: stats.PeakBytes, Width: stats.Width, Threads: stats.Threads,
 	}
-	if fault, ok := errors.AsType[*ic.Error](err); ok {
-		summary.jsonError = &jsonError{fault.Message, fault.File, fault.Line, fault.Column, fault.Hint}
-	} else if summary.Outcome == ic.Failed {
-		summary.jsonError = &jsonError{Error: err.Error()}
+	if summary.Outcome == ic.Failed {
+		summary.jsonError = newJSONError(err)
 	}
 	object, _ := json.Marshal(summary) // strings and finite numbers always marshal
 	f.out.Write(object[len("{") : len(object)-len("}")])

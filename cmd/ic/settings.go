@@ -67,6 +67,11 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 			return nil, usageErrorf("--syntax takes ic or hvm4, not %q", name)
 		}
 	}
+	if way := cmd.String("sharing"); cmd.IsSet("sharing") {
+		if s.compiler.OnlyClosures, ok = map[string]bool{"auto": false, "closures": true}[way]; !ok {
+			return nil, usageErrorf("--sharing takes auto or closures, not %q", way)
+		}
+	}
 	if size := cmd.String("max-memory"); cmd.IsSet("max-memory") {
 		bytes, ok := parseSize(size)
 		if !ok {
@@ -88,7 +93,7 @@ func readSettings(cmd *cli.Command) (*settings, error) {
 func checkConflicts(cmd *cli.Command) error {
 	for _, pair := range [][2]string{
 		{"whnf", "collapse"}, {"whnf", "lines"}, {"whnf", "first"},
-		{"quiet", "stats"}, {"json", "stats"}, {"json", "trace"}, {"silent", "trace"},
+		{"quiet", "stats"}, {"json", "stats"}, {"json", "trace"}, {"json", "dump"}, {"silent", "trace"},
 	} {
 		if cmd.IsSet(pair[0]) && cmd.IsSet(pair[1]) {
 			return usageErrorf("--%s and --%s contradict each other", pair[0], pair[1])

@@ -8,7 +8,6 @@ import (
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/reduce"
 )
@@ -91,11 +90,9 @@ type Engine struct {
 
 // New prepares a run, and takes no memory for it yet.
 func New(program *compile.Program, config Config) *Engine {
-	strategy := program.Sharing.Strategy
-	plain := strategy == sharing.Dups || strategy == sharing.Closures
-	// A plain program's result has no dups, whichever way it was copied.
-	config.Freeze = plain && config.Goal != WeakHead
-	config.CopyStuck = plain || program.Tree.Syntax == parse.HVM4
+	config.Freeze = program.Freezes && config.Goal != WeakHead
+	// A program that writes no dup has none in its result, whichever way it was copied.
+	config.CopyStuck = program.Repeats && !program.Manual || program.Tree.Syntax == parse.HVM4
 	// Compiled code has no term to show for the work that it has put off.
 	config.Stepwise = config.Stepwise || config.Goal == WeakHead
 	// Until it meets something to collapse, a collapse is a normalisation.

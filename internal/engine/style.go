@@ -5,7 +5,6 @@ import (
 
 	"github.com/ic/ic/compile"
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/sharing"
 	"github.com/ic/ic/parse"
 	"github.com/ic/ic/stringify"
 )
@@ -23,7 +22,7 @@ func Style(program *compile.Program, collapsed bool) stringify.Style {
 		}
 		return style
 	}
-	if program.Sharing.Strategy != sharing.Affine {
+	if !program.Affine {
 		style.Label = func(label uint32) string { return strconv.Itoa(int(program.SpareLabel(label))) }
 	}
 	style.Constants = program.Constants

@@ -12,7 +12,7 @@ import (
 func TestAgainstTheTransitiveClosure(t *testing.T) {
 	const size = 9
 	rapid.Check(t, func(t *rapid.T) {
-		g, vertex := graph.New(size), rapid.Int32Range(0, size-1)
+		g, vertex := graph.New(nil, size), rapid.Int32Range(0, size-1)
 		var reaches [size][size]bool
 		for range rapid.IntRange(0, 2*size).Draw(t, "edges") {
 			from, to := vertex.Draw(t, "from"), vertex.Draw(t, "to")
@@ -27,7 +27,11 @@ func TestAgainstTheTransitiveClosure(t *testing.T) {
 				}
 			}
 		}
-		components := g.Components()
+		components, sets := g.Components(), make([]uint64, size)
+		for vertex := range sets {
+			sets[vertex] = 1 << vertex
+		}
+		graph.Gather(g.Reversed().Extended(0), sets)
 		for from := range size {
 			marked := make([]bool, size)
 			marked[from] = true
@@ -35,6 +39,8 @@ func TestAgainstTheTransitiveClosure(t *testing.T) {
 			require.Equal(t, reaches[from][:], marked)
 			for to := range size {
 				require.Equal(t, reaches[from][to] && reaches[to][from], components[from] == components[to])
+				require.False(t, reaches[from][to] && components[from] < components[to])
+				require.Equal(t, reaches[to][from], sets[from]>>to&1 != 0)
 			}
 		}
 	})

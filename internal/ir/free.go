@@ -42,7 +42,7 @@ func (p *Program) piece(term parse.NodeID) *piece {
 			free := p.pieces[p.notes[id]-1].free
 			used = append(limit.Room(p.budget, used, len(free)), free...)
 			continue
-		case node.Kind == parse.Lam, id == term:
+		case node.Kind == parse.Lam && !p.plan.IsUnscoped(id), id == term:
 			starts = limit.Push(p.budget, starts, start{len(used), len(bound)})
 			p.pending = limit.Push(p.budget, p.pending, ^id)
 		}

@@ -20,7 +20,7 @@ func program(t *testing.T, name, source string) *Program {
 	options := parse.Options{Syntax: parse.SyntaxOf(name), Open: true, FS: os.DirFS("../..")}
 	tree, err := parse.Parse(options, parse.Source{Name: name, Text: []byte(source)})
 	require.NoError(t, err, source)
-	plan := sharing.Decide(tree)
+	plan := sharing.Decide(tree, false)
 	return New(nil, plan, plan.Affine)
 }
 

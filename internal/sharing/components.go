@@ -3,11 +3,13 @@ package sharing
 import (
 	"iter"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
+	"github.com/ic/ic/parse"
 )
 
 // components holds the parts of every class, as lists in one flat slice.
 type components struct {
+	tree  *parse.Tree
 	lists []componentList // by class
 	all   []component
 	// index finds the parts of the classes that have too many to search.
@@ -29,11 +31,11 @@ type componentKey struct {
 	part  part
 }
 
-func newComponents(classes int) components {
-	return components{lists: make([]componentList, classes), index: map[componentKey]class{}}
+func newComponents(tree *parse.Tree, classes int) components {
+	return components{tree: tree, lists: table[componentList](tree, classes)}
 }
 
-func (c *components) addClass()               { c.lists = grow.Push(c.lists, componentList{}) }
+func (c *components) addClass()               { c.lists = limit.Push(c.tree.Budget, c.lists, componentList{}) }
 func (c *components) clear(whole class)       { c.lists[whole] = componentList{} }
 func (c *components) count(whole class) int32 { return c.lists[whole].count }
 
@@ -53,14 +55,14 @@ func (c *components) attach(whole class, p part, inner class) class {
 		return known
 	}
 	l := &c.lists[whole]
-	c.all = grow.Push(c.all, component{p, inner, l.first})
+	c.all = limit.Push(c.tree.Budget, c.all, component{p, inner, l.first})
 	l.first, l.count = int32(len(c.all)-1), l.count+1
 	if l.count == searchedComponents {
 		for p, inner := range c.of(whole) {
-			c.index[componentKey{whole, p}] = inner
+			store(c.tree, &c.index, componentKey{whole, p}, inner)
 		}
 	} else if l.count > searchedComponents {
-		c.index[componentKey{whole, p}] = inner
+		store(c.tree, &c.index, componentKey{whole, p}, inner)
 	}
 	return inner
 }

@@ -42,7 +42,7 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 		return false
 	}
 	// Types do not describe where a labelled function or a variable out of scope goes.
-	order, untyped := found.order, found.escapes != parse.None || found.labelled != parse.None
+	order, untyped := found.order, found.escapes || found.labelled
 	recurs, mayStick := limit.Make[bool](tree.Budget, len(tree.Nodes)), limit.Make[bool](tree.Budget, len(tree.Nodes))
 	for _, id := range slices.Backward(order) {
 		tree.Budget.Tick()

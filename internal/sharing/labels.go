@@ -2,56 +2,50 @@ package sharing
 
 import (
 	"math"
+	"slices"
+	"sort"
 
-	"github.com/ic/ic/internal/graph"
+	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/parse"
 )
 
-// LabelSet is a set of labels, and perhaps of others that are equal modulo 32.
-type LabelSet uint32
+// labelSet is a set of written labels, and perhaps of others that are equal modulo 64.
+type labelSet uint64
 
-const allLabels LabelSet = math.MaxUint32
+const allLabels labelSet = math.MaxUint64
 
-func only(label uint32) LabelSet { return 1 << (label % 32) }
+func only(label uint32) labelSet { return 1 << (label % 64) }
 
-// MayHave reports whether the set may hold label.
-func (set LabelSet) MayHave(label uint32) bool { return set&only(label) != 0 }
+// labelsOf is the label of a superposition or a dup. Other nodes have none.
+func labelsOf(node *parse.Node) labelSet {
+	switch node.Kind {
+	case parse.Sup, parse.Dup:
+		return only(node.Value)
+	case parse.DynSup, parse.DynDup:
+		return allLabels
+	}
+	return 0
+}
 
-// findMadeLabels finds the labels of the superpositions that each term writes or
-// refers to. A dup with any other label can copy the term's closure word by word.
-func (p *Plan) findMadeLabels(found *survey) {
-	tree := p.Tree
-	order := tree.Flatten(found.roots)
-	p.madeLabels = make([]LabelSet, len(tree.Nodes))
-	within, written := graph.New(len(tree.Nodes)), LabelSet(0)
-	for _, id := range order {
-		switch node := &tree.Nodes[id]; node.Kind {
-		case parse.Sup:
-			p.madeLabels[id] = only(node.Value)
-		case parse.DynSup:
-			p.madeLabels[id] = allLabels
-		case parse.Ref:
-			within.Add(int32(tree.Defs[node.Index].Body), int32(id))
-		}
-		written |= p.madeLabels[id]
-		for _, child := range tree.Children(id) {
-			within.Add(int32(child), int32(id))
+// writtenLabels lists the labels of a tree's superpositions and dups, and 0.
+func writtenLabels(tree *parse.Tree) []uint32 {
+	written := []uint32{0}
+	for _, node := range tree.Nodes {
+		if node.Kind == parse.Sup || node.Kind == parse.Dup {
+			written = append(written, node.Value)
 		}
 	}
-	makes := make([]bool, len(tree.Nodes))
-	for label := range uint32(32) {
-		if !written.MayHave(label) {
-			continue
-		}
-		for id, set := range p.madeLabels {
-			makes[id] = set.MayHave(label)
-		}
-		within.Spread(makes)
-		for id := range makes {
-			// A record of variables must stay where the code expects it.
-			if makes[id] || p.fields != nil {
-				p.madeLabels[id] |= only(label)
-			}
-		}
+	slices.Sort(written)
+	return slices.Compact(written)
+}
+
+// SpareLabel renumbers one of the compiler's labels as one that can be written
+// and is not, so that a printed term parses back.
+func (p *Plan) SpareLabel(label uint32) uint32 {
+	if !p.IsOwnLabel(label) {
+		return label
 	}
+	nth, written := (label-p.firstOwnLabel())%(ic32.WrittenLabels/2), p.written()
+	// Below written[i] there are written[i] − i labels to spare.
+	return nth + uint32(sort.Search(len(written), func(i int) bool { return written[i]-uint32(i) > nth }))
 }

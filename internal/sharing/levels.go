@@ -1,18 +1,15 @@
 package sharing
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ic/ic/internal/graph"
 	"github.com/ic/ic/parse"
 )
 
-// findClash returns a variable that dups with fixed labels might copy
-// wrongly, or -1 if there is none.
-//
-// Dups are right if the term is stratified, as in elementary affine logic: each
-// node has a depth, each class that may hold a function has a level, and
+// levels are the conditions under which dups may enter functions. Dups are right
+// if the term is stratified, as in elementary affine logic: each node has a depth,
+// each class that may hold a function has a level, and
 //
 //   - a function or constructor is built and taken apart at its class's level;
 //   - a class lies at least as deep as the class that it is part of, the node
@@ -20,134 +17,140 @@ import (
 //   - a node lies at least as deep as the binders of its free variables;
 //   - a stuck term's class lies no deeper than its operand's, since reading back
 //     copies it through and through;
-//   - written dups with one label lie at one depth;
-//   - a repeated variable's class lies deeper than its binder, and that of a
-//     written dup's variables deeper than the dup.
+//   - a function that dups enter lies deeper than whatever copies it.
 //
-// Only the last is strict, so there is a solution unless it closes a cycle.
-func (t *typing) findClash() int32 {
-	tree := t.found.tree
-	depth := func(id parse.NodeID) int32 { return int32(len(t.parent)) + int32(id) }
-	atMost := graph.New(len(t.parent) + len(tree.Nodes))
-	equal := func(id parse.NodeID, c class) {
-		if c = t.find(c); t.higher[c] {
-			atMost.Add(depth(id), c)
-			atMost.Add(c, depth(id))
-		}
-	}
-	within := func(vertex int32, c class) {
-		if c = t.find(c); t.higher[c] {
-			atMost.Add(vertex, c)
-		}
-	}
-	for c := range class(len(t.parent)) {
-		for p, inner := range t.components.of(c) {
-			within(c, inner)
-			if t.opaque[c] && p == result {
-				within(t.find(inner), c)
-			}
-		}
-	}
-	for _, pair := range t.stuckWith {
-		if t.opaque[t.find(pair[0])] {
-			within(t.find(pair[1]), pair[0])
-		}
-	}
-	for _, e := range t.eliminated {
-		equal(e.node, e.class)
-	}
-
-	order := t.found.order
-	parent, binderNode := make([]parse.NodeID, len(tree.Nodes)), make([]parse.NodeID, len(tree.Binders))
-	uses := make([][]parse.NodeID, len(tree.Binders))
-	for _, id := range order {
-		node := &tree.Nodes[id]
-		switch node.Kind {
-		case parse.Lam, parse.Mat, parse.Ctr:
-			equal(id, class(id))
-		case parse.Var:
-			uses[node.Index] = append(uses[node.Index], id)
-		}
-		within(depth(id), class(id))
-		for _, child := range tree.Children(id) {
-			parent[child] = id
-			within(depth(id), class(child))
-		}
-	}
-	// Only a node's innermost free variable needs an edge, since that binder is
-	// itself on the way to the others. So take binders from the inside out, and
-	// skip the nodes that have an edge already.
-	bounded := make([]bool, len(tree.Nodes))
-	rank := make([]int32, len(tree.Nodes))
-	for i, id := range order {
-		rank[id] = int32(i)
-	}
-	var trail []parse.NodeID
-	for _, id := range slices.Backward(order) {
-		for binder, end := tree.Nodes[id].Binds(); binder < end; binder++ {
-			binderNode[binder] = id
-			for _, at := range uses[binder] {
-				for trail = trail[:0]; rank[at] > rank[id]; at = parent[at] {
-					if !bounded[at] {
-						bounded[at] = true
-						atMost.Add(depth(id), depth(at))
-					}
-					trail = append(trail, at)
-				}
-				for _, passed := range trail {
-					parent[passed] = id
-				}
-			}
-		}
-	}
-
-	var copies []copying
-	for _, binder := range t.copiedFunctions() {
-		copies = append(copies, copying{binder, binderNode[binder]})
-	}
-	for _, dups := range t.writtenCopies(binderNode) {
-		for i, dup := range dups {
-			atMost.Add(depth(dup.at), depth(dups[(i+1)%len(dups)].at))
-			if t.higher[t.ofBinder(dup.binder)] {
-				copies = append(copies, dup)
-			}
-		}
-	}
-	for _, c := range copies {
-		atMost.Add(depth(c.at), t.ofBinder(c.binder))
-	}
-	cycles := atMost.Components()
-	for _, c := range copies {
-		if cycles[depth(c.at)] == cycles[t.ofBinder(c.binder)] {
-			return c.binder
-		}
-	}
-	return -1
+// Each is an edge, from what lies no deeper. Only those of the last kind are
+// strict, so there is a solution unless one of them lies on a cycle.
+//
+// A closure needs no level: calling it is like expanding a definition. But to copy
+// it is to copy what it holds. So the graph begins with that of holds, where a
+// vertex stands for the depth of whatever copies it.
+type levels struct {
+	*analysis
+	*graph.Graph
 }
 
-// copying is a variable that dups copy, and the node at whose depth they do.
-type copying struct {
-	binder int32
-	at     parse.NodeID
+func (l levels) level(c class) vertex { return l.vertices() + l.find(c) }
+
+func (l levels) depth(id parse.NodeID) vertex { return l.vertices() + l.term(id) }
+
+func (l levels) within(outer vertex, c class) {
+	if l.higher[l.find(c)] {
+		l.Add(outer, l.level(c))
+	}
 }
 
-// writtenCopies groups the written dups by label, for the labels that may copy a
-// function. Dups float, so that of a variable is where the variable is bound.
-func (t *typing) writtenCopies(binderNode []parse.NodeID) map[uint32][]copying {
-	if !t.dupsFunctions {
-		return nil
+func (l levels) equal(id parse.NodeID, c class) {
+	if l.higher[l.find(c)] {
+		l.Add(l.depth(id), l.level(c))
+		l.Add(l.level(c), l.depth(id))
 	}
-	tree, at, byLabel := t.found.tree, slices.Clone(binderNode), map[uint32][]copying{}
-	for _, id := range t.found.order {
-		if node := &tree.Nodes[id]; node.Kind == parse.Dup {
-			if value := &tree.Nodes[tree.Children(id)[0]]; value.Kind == parse.Var {
-				at[node.Index], at[node.Index+1] = at[value.Index], at[value.Index]
+}
+
+// stratify has all the conditions but the strict ones.
+func (a *analysis) stratify() levels {
+	l := levels{a, a.holds().Extended(a.term(parse.NodeID(a.nodes)))}
+	for c := range a.classes() {
+		for p, inner := range a.components.of(c) {
+			if l.within(l.level(c), inner); a.opaque[c] && p == result {
+				l.within(l.level(inner), c)
 			}
-			byLabel[node.Value] = append(byLabel[node.Value], copying{node.Index, at[node.Index]})
 		}
 	}
-	maps.DeleteFunc(byLabel, func(_ uint32, dups []copying) bool {
-		return !slices.ContainsFunc(dups, func(dup copying) bool { return t.higher[t.ofBinder(dup.binder)] })
-	})
-	return byLabel
+	for _, pair := range a.stuckWith {
+		if a.opaque[a.find(pair[0])] {
+			l.within(l.level(pair[1]), pair[0])
+		}
+	}
+	for _, e := range a.eliminated {
+		l.equal(e.node, e.class)
+	}
+	innermost := a.scopes().innermost
+	for _, id := range a.found.order {
+		if kind := a.tree.Nodes[id].Kind; kind == parse.Lam || kind == parse.Mat || kind == parse.Ctr {
+			l.equal(id, class(id))
+		}
+		l.within(l.depth(id), class(id))
+		for _, child := range a.tree.Children(id) {
+			l.within(l.depth(id), class(child))
+		}
+		// The innermost binder is itself on the way to the others.
+		if innermost[id] != parse.None {
+			l.Add(l.depth(innermost[id]), l.depth(id))
+		}
+	}
+	return l
+}
+
+// copier is a repeated variable or a written dup.
+type copier struct {
+	node   parse.NodeID
+	at     parse.NodeID // the node at whose depth it copies
+	copied class
+}
+
+func (a *analysis) repeatedCopiers() (copiers []copier) {
+	for _, binder := range a.found.repeated {
+		node := a.scopes().binder[binder]
+		copiers = append(copiers, copier{node, node, a.ofBinder(binder)})
+	}
+	return copiers
+}
+
+// writtenCopiers lists the dups. They float, so that of a variable copies where
+// the variable is bound.
+func (a *analysis) writtenCopiers() (copiers []copier) {
+	tree, boundAt := a.tree, slices.Clone(a.scopes().binder)
+	for _, id := range a.found.dups {
+		node, at := &tree.Nodes[id], id
+		if value := &tree.Nodes[tree.Children(id)[0]]; node.Kind == parse.Dup && value.Kind == parse.Var {
+			at = boundAt[value.Index]
+			boundAt[node.Index], boundAt[node.Index+1] = at, at
+		}
+		copiers = append(copiers, copier{id, at, a.copiedBy(id)})
+	}
+	return copiers
+}
+
+// withoutLevels marks those of some classes that dups might copy wrongly, were they
+// to enter the functions of all.
+func (a *analysis) withoutLevels(entered []bool) []bool {
+	l := a.stratify()
+	for _, c := range slices.Concat(a.repeatedCopiers(), a.writtenCopiers()) {
+		l.Add(l.depth(c.at), c.copied)
+	}
+	for c := range a.classes() {
+		if entered[c] {
+			l.Add(c, l.level(c))
+		}
+	}
+	cycles, clashes := l.Components(), table[bool](a.tree, a.classes())
+	for c := range a.classes() {
+		clashes[c] = entered[c] && cycles[c] == cycles[l.level(c)]
+	}
+	return clashes
+}
+
+// labelsHaveLevels reports whether the whole program is stratified, with all the
+// written dups of one label at one depth. Then none meets another's superposition.
+func (a *analysis) labelsHaveLevels() bool {
+	l, written := a.stratify(), a.writtenCopiers()
+	entering := map[uint32]parse.NodeID{} // for each label that may copy a function, where it does
+	for _, c := range written {
+		if a.higher[c.copied] {
+			store(a.tree, &entering, a.tree.Nodes[c.node].Value, c.at)
+		}
+	}
+	for _, c := range written {
+		if other, enters := entering[a.tree.Nodes[c.node].Value]; enters {
+			l.Add(l.depth(c.at), l.depth(other))
+			l.Add(l.depth(other), l.depth(c.at))
+		}
+	}
+	copiers := slices.DeleteFunc(append(written, a.repeatedCopiers()...), func(c copier) bool { return !a.higher[c.copied] })
+	for _, c := range copiers {
+		l.Add(l.depth(c.at), l.level(c.copied))
+	}
+	cycles := l.Components()
+	return !slices.ContainsFunc(copiers, func(c copier) bool { return cycles[l.depth(c.at)] == cycles[l.level(c.copied)] })
 }

@@ -3,7 +3,7 @@ package sharing
 import (
 	"slices"
 
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -31,7 +31,7 @@ type fieldTable struct {
 
 // of is the field that a binder stands for. If there is none, its record is -1.
 func (t *fieldTable) of(binder int32) field {
-	if t == nil || binder < t.first {
+	if t == nil || binder < t.first || int(binder-t.first) >= len(t.all) {
 		return field{record: -1}
 	}
 	return t.all[binder-t.first]
@@ -56,26 +56,46 @@ type packer struct {
 	records []*record // those around the node in hand; the first stands for none
 }
 
-func (p *Plan) packEnvironments(roots []parse.NodeID) {
-	depths := make([]int32, len(p.Tree.Nodes))
-	packer := &packer{Plan: p, records: []*record{nil}}
-	for _, root := range roots {
-		deepest := int32(0)
-		for id := range p.Tree.Preorder(root) {
-			if p.Tree.Nodes[id].Kind == parse.Lam {
-				depths[id]++
-			}
-			deepest = max(deepest, depths[id])
-			for _, child := range p.Tree.Children(id) {
-				depths[child] = depths[id]
-			}
+// lambdaDepths is the number of lambdas at and above each node of some terms.
+func lambdaDepths(tree *parse.Tree, roots []parse.NodeID) []int32 {
+	depths := table[int32](tree, len(tree.Nodes))
+	for id := range tree.Preorder(roots...) {
+		if tree.Nodes[id].Kind == parse.Lam {
+			depths[id]++
 		}
-		if deepest > deepLambdas {
-			if p.fields == nil {
-				p.fields, packer.homes = &fieldTable{first: int32(len(p.Tree.Binders))}, make([]home, len(p.Tree.Binders))
-			}
-			packer.pack(root, depths)
+		for _, child := range tree.Children(id) {
+			depths[child] = depths[id]
 		}
+	}
+	return depths
+}
+
+// findDeep lists the roots that need records. Those with labelled functions or
+// variables out of scope cannot have them, since not all their lambdas are closures.
+func (s *survey) findDeep() (deep []parse.NodeID) {
+	depths := lambdaDepths(s.tree, s.roots)
+	for _, root := range s.roots {
+		deepest, labelled := int32(0), false
+		for id := range s.tree.Preorder(root) {
+			node := &s.tree.Nodes[id]
+			deepest, labelled = max(deepest, depths[id]), labelled || node.Kind == parse.Lam && node.Value != 0
+		}
+		if deepest > deepLambdas && !labelled && !s.unscopedRoots[root] {
+			deep = append(deep, root)
+		}
+	}
+	return deep
+}
+
+func (p *Plan) packRecords(found *survey) {
+	if len(found.deep) == 0 {
+		return
+	}
+	p.fields = &fieldTable{first: int32(len(p.Tree.Binders))}
+	packer := &packer{Plan: p, homes: table[home](p.Tree, len(p.Tree.Binders)), records: []*record{nil}}
+	depths := lambdaDepths(p.Tree, found.deep)
+	for _, root := range found.deep {
+		packer.pack(root, depths)
 	}
 }
 
@@ -94,19 +114,19 @@ func (p *packer) pack(root parse.NodeID, depths []int32) {
 			node.Index = p.reach(node.Index)
 		}
 		if node.Kind == parse.Lam && depths[id]%bandLambdas == 0 {
-			p.records, pending = append(p.records, &record{binder: p.addField(2, field{record: -1})}), grow.Push(pending, ^id)
+			p.records, pending = append(p.records, &record{binder: p.addField(2, field{record: -1})}), limit.Push(p.Tree.Budget, pending, ^id)
 		}
 		for binder, end := node.Binds(); binder < end; binder++ {
 			p.homes[binder].band = int32(len(p.records) - 1)
 		}
 		for _, child := range slices.Backward(tree.Children(id)) {
-			pending = grow.Push(pending, child)
+			pending = limit.Push(p.Tree.Budget, pending, child)
 		}
 	}
 }
 
 func (p *packer) addField(uses int32, f field) int32 {
-	p.fields.all = grow.Push(p.fields.all, f)
+	p.fields.all = limit.Push(p.Tree.Budget, p.fields.all, f)
 	return p.Tree.AddBinder(-1, uses)
 }
 
@@ -127,6 +147,10 @@ func (p *packer) closeRecord(lambda parse.NodeID) {
 		members = append(members, p.Tree.Add(parse.Node{Kind: parse.Var, Index: binder}))
 	}
 	p.Tree.Wrap(lambda, parse.Node{Kind: parse.Packed, Index: built.binder}, members...)
+	// The lambda has moved to a new node.
+	if f, planned := p.functions[lambda]; planned {
+		store(p.Tree, &p.functions, p.Tree.Children(lambda)[len(members)], f)
+	}
 }
 
 // reach returns the binder by which the current band knows a variable.

@@ -1,18 +1,36 @@
 package sharing
 
-import "github.com/ic/ic/parse"
+import (
+	"slices"
 
-// staysInScope reports whether a program on dups is sure to keep each variable
-// under its lambda. Dups whose labels clash take one out, and then it matters
-// whether it is read before or after it is substituted.
-func (t *typing) staysInScope() bool {
-	return t.found.writesPlainDups() && !t.inspected && t.findClash() < 0
+	"github.com/ic/ic/parse"
+)
+
+// scopedByRules is [Plan.Scoped] for a program whose dups enter every function.
+func (a *analysis) scopedByRules() bool {
+	return a.staysInScope(func(parse.NodeID) labelSet { return allLabels })
 }
 
-// writesPlainDups reports whether the only labels that can meet are those of dups,
-// and are known.
-func (s *survey) writesPlainDups() bool {
-	return s.escapes == parse.None && s.labelled == parse.None && !s.has(parse.DynSup, parse.DynDup) && s.supsAreResults()
+// scoped is [Plan.Scoped].
+func (c *choice) scoped() bool {
+	return !c.unproven && c.staysInScope(func(lambda parse.NodeID) labelSet { return c.copying(lambda).enters })
+}
+
+// staysInScope is given the labels that enter each lambda. A dup whose label leaks
+// takes a variable out, and then it matters whether that is read before or after
+// it is substituted.
+func (a *analysis) staysInScope(enters func(lambda parse.NodeID) labelSet) bool {
+	found := a.found
+	if found.escapes || found.labelled || len(a.inspected) > 0 {
+		return false
+	}
+	if !found.writesLabels() || !found.has(parse.DynSup, parse.DynDup) && found.supsAreResults() && a.labelsHaveLevels() {
+		return true
+	}
+	return !slices.ContainsFunc(a.functions, func(id parse.NodeID) bool {
+		entering := a.dupped(a.ofNode(id)) & enters(id)
+		return a.tree.Nodes[id].Kind == parse.Lam && entering != 0 && entering&a.leaks()[a.term(id)] != 0
+	})
 }
 
 // supsAreResults reports whether every superposition is written where it will be

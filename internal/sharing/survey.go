@@ -5,7 +5,7 @@ import (
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/graph"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -14,43 +14,53 @@ type survey struct {
 	tree *parse.Tree
 	// roots is the main term, then the body of each definition reached.
 	roots []parse.NodeID
+	defs  []int32 // those definitions
+	// unscopedRoots use a variable out of scope, and deep ones need records.
+	unscopedRoots map[parse.NodeID]bool
+	deep          []parse.NodeID
 	// order is their nodes in preorder, until the tree is changed.
 	order []parse.NodeID
 	// groups numbers the definitions, alike if they refer to each other.
 	groups    []int32
 	recursive []bool
-	repeated  []int32 // binders
+	repeated  []int32        // binders
+	functions []parse.NodeID // lambdas and matches
+	dups      []parse.NodeID
 	constants []string
 	kinds     uint64 // a bit for each parse.Kind
 	large     bool   // a number or a label is too large for IC32
-	// The first of each, or parse.None.
-	escapes, labelled parse.NodeID
+	escapes   bool   // a variable is used out of scope
+	labelled  bool   // a function or an application has a label
 }
 
 func surveyProgram(tree *parse.Tree) *survey {
-	s := &survey{tree: tree, roots: []parse.NodeID{tree.Main}, escapes: parse.None, labelled: parse.None}
-	s.order, s.recursive = make([]parse.NodeID, 0, len(tree.Nodes)), make([]bool, len(tree.Defs))
-	reached, owners := make([]bool, len(tree.Defs)), []int32{-1}
-	references := graph.New(len(tree.Defs))
+	s := &survey{tree: tree, roots: []parse.NodeID{tree.Main}}
+	s.order, s.recursive = table[parse.NodeID](tree, len(tree.Nodes))[:0], table[bool](tree, len(tree.Defs))
+	reached := table[bool](tree, len(tree.Defs))
+	references := graph.New(tree.Budget, int32(len(tree.Defs)))
 	for i := 0; i < len(s.roots); i++ {
 		for id := range tree.Preorder(s.roots[i]) {
 			node := &tree.Nodes[id]
-			s.note(id, node)
+			s.note(s.roots[i], id, node)
 			if node.Kind != parse.Ref {
 				continue
 			}
-			if owner := owners[i]; owner >= 0 {
+			if i > 0 {
+				owner := s.defs[i-1]
 				references.Add(owner, node.Index)
 				s.recursive[owner] = s.recursive[owner] || owner == node.Index
 			}
 			if !reached[node.Index] {
 				reached[node.Index] = true
-				s.roots, owners = append(s.roots, tree.Defs[node.Index].Body), append(owners, node.Index)
+				s.roots, s.defs = append(s.roots, tree.Defs[node.Index].Body), append(s.defs, node.Index)
 			}
 		}
 	}
+	if len(s.repeated) > 0 && len(s.functions) > deepLambdas {
+		s.deep = s.findDeep()
+	}
 	s.groups = references.Components()
-	members := make([]int32, len(tree.Defs)+1)
+	members := table[int32](tree, len(tree.Defs))
 	for _, group := range s.groups {
 		members[group]++
 	}
@@ -60,18 +70,17 @@ func surveyProgram(tree *parse.Tree) *survey {
 	return s
 }
 
-func (s *survey) note(id parse.NodeID, node *parse.Node) {
+func (s *survey) note(root, id parse.NodeID, node *parse.Node) {
 	s.order = append(s.order, id)
 	s.kinds |= 1 << node.Kind
 	switch node.Kind {
 	case parse.Var:
-		if s.escapes == parse.None && s.tree.Binders[node.Index].Escapes {
-			s.escapes = id
+		if s.tree.Binders[node.Index].Escapes && !s.unscopedRoots[root] {
+			s.escapes = true
+			store(s.tree, &s.unscopedRoots, root, true)
 		}
 	case parse.Lam, parse.App:
-		if s.labelled == parse.None && node.Value != 0 {
-			s.labelled = id
-		}
+		s.labelled = s.labelled || node.Value != 0
 	case parse.Sup, parse.Dup:
 		s.large = s.large || node.Value >= ic32.NarrowLabels
 	case parse.Const:
@@ -79,9 +88,15 @@ func (s *survey) note(id parse.NodeID, node *parse.Node) {
 	case parse.Num:
 		s.large = s.large || node.Value >= ic32.NarrowVals
 	}
+	switch node.Kind {
+	case parse.Lam, parse.Mat:
+		s.functions = limit.Push(s.tree.Budget, s.functions, id)
+	case parse.Dup, parse.DynDup:
+		s.dups = limit.Push(s.tree.Budget, s.dups, id)
+	}
 	for binder, end := node.Binds(); binder < end; binder++ {
 		if s.tree.Binders[binder].Uses > 1 {
-			s.repeated = grow.Push(s.repeated, binder)
+			s.repeated = limit.Push(s.tree.Budget, s.repeated, binder)
 		}
 	}
 }
@@ -90,6 +105,8 @@ func (s *survey) has(kinds ...parse.Kind) bool {
 	return slices.ContainsFunc(kinds, func(kind parse.Kind) bool { return s.kinds>>kind&1 != 0 })
 }
 
+func (s *survey) writesLabels() bool { return s.has(parse.Sup, parse.Dup, parse.DynSup, parse.DynDup) }
+
 // affine says that the main term is all there is to build.
 func (s *survey) affine() bool {
 	return len(s.repeated) == 0 && !s.has(parse.Ref) && s.kinds>>parse.Prim == 0
@@ -97,6 +114,6 @@ func (s *survey) affine() bool {
 
 func (s *survey) narrow() bool {
 	// No node takes more than three words.
-	return s.affine() && !s.large && s.labelled == parse.None && !s.has(parse.Const) &&
+	return s.affine() && !s.large && !s.labelled && !s.has(parse.Const) &&
 		3*len(s.tree.Nodes) < ic32.NarrowVals
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/graph"
-	"github.com/ic/ic/internal/grow"
+	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
 
@@ -41,6 +41,7 @@ const (
 // typing is what unification finds out about a program.
 type typing struct {
 	found      *survey
+	nodes      int // in the tree when it was typed
 	parent     []class
 	uses       []uint8
 	components components
@@ -54,16 +55,17 @@ type typing struct {
 	// eliminated pairs a node with a class that it takes apart.
 	eliminated []elimination
 	compared   []class
-	unhandled  []class // matched against a constructor that the program never builds
+	// unhandled pairs a subject with the handler of a constructor that the program
+	// never builds.
+	unhandled [][2]class
 
 	// opaque classes may hold a stuck term, and so anything at all.
 	opaque []bool
 	// higher classes may hold a function, at any depth.
 	higher   []bool
 	fieldsOf *graph.Graph
-	// inspected says that a function may be used otherwise than by applying it.
-	inspected     bool
-	dupsFunctions bool
+	// inspected classes may hold a function that is used otherwise than by applying it.
+	inspected []class
 }
 
 type elimination struct {
@@ -75,8 +77,8 @@ func inferTypes(found *survey) *typing {
 	tree := found.tree
 	classes := len(tree.Nodes) + len(tree.Binders)
 	t := &typing{
-		found: found, arities: map[string][]fields{}, parts: firstField,
-		parent: make([]class, classes), uses: make([]uint8, classes), components: newComponents(classes),
+		found: found, nodes: len(tree.Nodes), arities: map[string][]fields{}, parts: firstField,
+		parent: table[class](tree, classes), uses: table[uint8](tree, classes), components: newComponents(tree, classes),
 	}
 	for c := range t.parent {
 		t.parent[c] = class(c)
@@ -90,17 +92,20 @@ func inferTypes(found *survey) *typing {
 		}
 	}
 	for _, id := range found.order {
+		tree.Budget.Tick()
 		t.constrain(id)
 	}
 	t.constrainGuards()
 	t.findOpaque()
 	t.findHigher()
-	t.inspected = found.has(parse.Red, parse.Dry) ||
-		slices.ContainsFunc(t.compared, func(c class) bool { return t.higher[t.find(c)] }) ||
-		slices.ContainsFunc(t.unhandled, func(c class) bool { return t.opaque[t.find(c)] || found.has(parse.Prim) })
-	for _, id := range found.order {
-		if node := &tree.Nodes[id]; node.Kind == parse.Dup && t.higher[t.ofBinder(node.Index)] {
-			t.dupsFunctions = true
+	for _, c := range t.compared {
+		if t.higher[t.find(c)] {
+			t.inspected = append(t.inspected, c)
+		}
+	}
+	for _, pair := range t.unhandled {
+		if t.opaque[t.find(pair[0])] || found.has(parse.Prim) {
+			t.inspected = append(t.inspected, pair[:]...)
 		}
 	}
 	return t
@@ -118,14 +123,15 @@ func (t *typing) constructor(name string, arity int32) part {
 }
 
 func (t *typing) newClass() class {
-	t.parent, t.uses = grow.Push(t.parent, class(len(t.parent))), grow.Push(t.uses, 0)
+	budget := t.found.tree.Budget
+	t.parent, t.uses = limit.Push(budget, t.parent, class(len(t.parent))), limit.Push(budget, t.uses, 0)
 	t.components.addClass()
 	return class(len(t.parent) - 1)
 }
 
 func (t *typing) ofNode(id parse.NodeID) class { return t.find(class(id)) }
 
-func (t *typing) ofBinder(binder int32) class { return t.find(class(len(t.found.tree.Nodes)) + binder) }
+func (t *typing) ofBinder(binder int32) class { return t.find(class(t.nodes) + binder) }
 
 func (t *typing) find(c class) class {
 	for t.parent[c] != c {
@@ -133,6 +139,15 @@ func (t *typing) find(c class) class {
 		c = t.parent[c]
 	}
 	return c
+}
+
+// signature is the classes that a class's functions take and give.
+func (t *typing) signature(c class) (from, to class, isFunction bool) {
+	if from, isFunction = t.components.find(c, parameter); !isFunction {
+		return 0, 0, false
+	}
+	to, _ = t.components.find(c, result)
+	return t.find(from), t.find(to), true
 }
 
 func (t *typing) use(c class, how uint8) { t.uses[t.find(c)] |= how }
@@ -145,6 +160,7 @@ func (t *typing) attach(whole class, p part, c class) class {
 
 func (t *typing) unify(a, b class) {
 	for pending := [][2]class{{a, b}}; len(pending) > 0; {
+		t.found.tree.Budget.Tick()
 		pair := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		a, b := t.find(pair[0]), t.find(pair[1])
@@ -172,14 +188,14 @@ func (t *typing) function(f, from, to class) {
 // apply says that a node applies f, as an application or a match does.
 func (t *typing) apply(id parse.NodeID, f, argument, to class) {
 	t.function(f, argument, to)
-	t.eliminated = grow.Push(t.eliminated, elimination{id, f})
+	t.eliminated = limit.Push(t.found.tree.Budget, t.eliminated, elimination{id, f})
 }
 
 // strict says that a node needs the value of operand to give its own.
 func (t *typing) strict(id parse.NodeID, operand class, how uint8, to class) {
 	t.use(operand, how)
-	t.eliminated = grow.Push(t.eliminated, elimination{id, operand})
-	t.stuckWith = grow.Push(t.stuckWith, [2]class{operand, to})
+	t.eliminated = limit.Push(t.found.tree.Budget, t.eliminated, elimination{id, operand})
+	t.stuckWith = limit.Push(t.found.tree.Budget, t.stuckWith, [2]class{operand, to})
 }
 
 func (t *typing) constrain(id parse.NodeID) {
@@ -197,8 +213,10 @@ func (t *typing) constrain(id parse.NodeID) {
 		t.use(self, asData)
 	case parse.Lam:
 		t.function(self, t.ofBinder(node.Index), kid(0))
+		t.constrainLabel(node, self)
 	case parse.App:
 		t.apply(id, kid(0), kid(1), self)
+		t.constrainLabel(node, kid(0))
 	case parse.Let, parse.Dup:
 		for binder, end := node.Binds(); binder < end; binder++ {
 			t.unify(t.ofBinder(binder), kid(0))
@@ -246,7 +264,22 @@ func (t *typing) constrain(id parse.NodeID) {
 		t.use(self, asUnknown)
 		t.unify(self, kid(0))
 		t.unify(self, kid(1))
+		t.inspected = append(t.inspected, self)
 	}
+}
+
+// constrainLabel is for a function that may meet an application with another label.
+// The two pass through each other, and each gives the other a function.
+func (t *typing) constrainLabel(node *parse.Node, function class) {
+	if node.Value != 0 {
+		t.use(function, asUnknown)
+		t.function(function, function, function)
+		t.inspected = append(t.inspected, function)
+	}
+}
+
+func isComparison(node *parse.Node) bool {
+	return node.Kind == parse.Op && ic32.Operator(node.Value) == ic32.Equal
 }
 
 func (t *typing) constrainOp(id parse.NodeID) {
@@ -282,7 +315,7 @@ func (t *typing) constrainMatch(id parse.NodeID) {
 			continue
 		}
 		if len(t.arities[pattern.Constructor]) == 0 {
-			t.unhandled = append(t.unhandled, subject)
+			t.unhandled = append(t.unhandled, [2]class{subject, class(handlers[i])})
 		}
 		for _, f := range t.arities[pattern.Constructor] {
 			handler := class(handlers[i])
@@ -299,16 +332,19 @@ func (t *typing) constrainMatch(id parse.NodeID) {
 // findOpaque follows what is read back, and so applied to unknown arguments,
 // together with what those arguments make stuck.
 func (t *typing) findOpaque() {
-	classes := class(len(t.parent))
+	tree, classes := t.found.tree, class(len(t.parent))
 	opaque := func(c class) int32 { return t.find(c) }
 	readBack := func(c class) int32 { return classes + t.find(c) }
-	implies, marked := graph.New(2*int(classes)), make([]bool, 2*classes)
-	marked[readBack(class(t.found.tree.Main))] = true
+	implies, marked := graph.New(tree.Budget, 2*classes), table[bool](tree, 2*classes)
+	marked[readBack(class(tree.Main))] = true
 	for _, c := range t.compared {
 		marked[readBack(c)] = true
 	}
 	for _, pair := range slices.Concat(t.stuckWith, t.guardedBy) {
 		implies.Add(opaque(pair[0]), opaque(pair[1]))
+	}
+	for _, pair := range t.unhandled {
+		implies.Add(opaque(pair[0]), readBack(pair[1]))
 	}
 	for c := range classes {
 		if t.parent[c] != c {
@@ -335,17 +371,15 @@ func (t *typing) findOpaque() {
 }
 
 func (t *typing) findHigher() {
-	t.higher, t.fieldsOf = slices.Clone(t.opaque), graph.New(len(t.parent))
-	holders := graph.New(len(t.parent))
+	t.higher, t.fieldsOf = slices.Clone(t.opaque), graph.New(t.found.tree.Budget, int32(len(t.parent)))
 	for c := range class(len(t.parent)) {
 		for p, inner := range t.components.of(c) {
 			if p >= firstField {
-				holders.Add(t.find(inner), c)
 				t.fieldsOf.Add(c, t.find(inner))
 			} else {
 				t.higher[c] = true
 			}
 		}
 	}
-	holders.Spread(t.higher)
+	t.fieldsOf.Reversed().Spread(t.higher)
 }

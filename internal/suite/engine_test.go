@@ -34,7 +34,7 @@ func compileForEngine(c ic.Compiler, source ic.Source, syntax ic.Syntax) *compil
 	if err != nil {
 		panic(err) // the API has accepted the same source
 	}
-	program, err := compiler.Compile(nil, tree)
+	program, err := compiler.Compile(nil, tree, false)
 	if err != nil {
 		panic(err)
 	}
