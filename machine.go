@@ -72,12 +72,13 @@ type Machine struct {
 	maxSteps        uint64
 	elapsed         time.Duration
 	polled          time.Duration // the time at which Progress was last called
-	failure         error         // one that going on cannot mend
+	failure         error         // one after which the run cannot go on
 	paused, running bool
 	cleanup         runtime.Cleanup
 	ctx             *atomic.Pointer[context.Context] // of the latest Step
 
-	// moves counts the times that the heap may have changed, which ends a Term.
+	// moves counts the times that the heap may have changed. A Term from an earlier
+	// count is stale.
 	moves  uint64
 	view   heap.View
 	result Term
@@ -112,7 +113,7 @@ func (p *Program) newMachine(options Options, config engine.Config) *Machine {
 // Close returns the machine's memory to the system, and ends its terms.
 func (m *Machine) Close() {
 	m.moves++
-	// Called from a callback, it leaves the rest to Step.
+	// In a callback the heap is still in use, so Step closes the engine when it returns.
 	if m.failure = ErrClosed; !m.running {
 		m.cleanup.Stop()
 		m.engine.Close()

@@ -53,7 +53,7 @@ func (s *Stepper) RuleCounts(ctx context.Context) (map[Rule]uint64, error) {
 	defer m.Close()
 	counts := map[Rule]uint64{}
 	for m.engine.Work() < s.Step() {
-		// A failure just after the last step is the run's, and not the count's.
+		// If the run fails just after the last step, the counts are complete all the same.
 		state, err := m.CountRules(ctx, s.Step()-m.engine.Work(), counts)
 		if state == Ended || err != nil && m.engine.Work() < s.Step() {
 			return counts, err

@@ -19,8 +19,8 @@ import (
 // unless it is told otherwise.
 const DefaultMaxNodes = 400
 
-// watchedSteps is the longest move in which a stepper looks at every step, and so
-// gives the names that it would have given had it stopped at each.
+// watchedSteps is the longest move in which a stepper takes a snapshot of every step.
+// Up to there, variables get the same names as in a trace that stops at each.
 const watchedSteps = 5000
 
 // Stepper is a run that stops between interactions, shows its term there, and can
@@ -154,10 +154,10 @@ func (s *Stepper) SeekUntil(ctx context.Context, step uint64, stop func() bool) 
 
 // run goes on to a step at full speed.
 func (s *Stepper) run(ctx context.Context, step uint64) error {
-	// The recorder's failure is heard of within this many steps.
+	// The recorder is asked for its failure after at most this many steps.
 	const stride = 1 << 16
 	for s.done = s.done || s.maxResults == 0; !s.done; {
-		// The recorder follows the run for as long as it goes on, whatever ends.
+		// The recorder must follow every step that is made, even after ctx has ended.
 		s.machine.budget.Renew(context.Background())
 		state, err := s.machine.Step(ctx, min(step-s.Step(), stride))
 		s.taken, s.redex = nil, reduce.Redex{}

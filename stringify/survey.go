@@ -71,7 +71,8 @@ func (p *Printer) survey() {
 				p.surveyLeaf(t, watched > 0)
 				break
 			}
-			// Whatever is shared lies behind a word that resolves to another.
+			// A shared node is always reached through an indirection, so only then can
+			// it have been read before.
 			if t != word && !p.firstVisit(t) {
 				break
 			}

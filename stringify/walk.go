@@ -44,7 +44,7 @@ type frame struct {
 	layout string // what is left of it
 	term   uint64
 	depth  uint32 // the lambdas around its children
-	index  uint32 // a child; or, of a closing bracket, how many more follow
+	index  uint32 // the next child or, for a closing bracket, how many more follow it
 }
 
 // with is a frame for the same node.

@@ -33,7 +33,8 @@ type copier struct {
 // job is a word to copy.
 type job struct {
 	from, to ic32.Loc
-	// home is from or, within an opened closure, the heap's word that held that.
+	// home is the place in the heap: from itself or, inside a closure's lambda, the
+	// word that holds the closure.
 	home ic32.Loc
 }
 

@@ -13,59 +13,68 @@ import (
 	"github.com/ic/ic/reduce"
 )
 
-// origin is, for each side of a cell, 1 + the source's binder that it comes from,
-// or 0. It is negated for the copies that DUP-LAM makes.
+// origin says which binder of the source each of a cell's two variables comes from:
+// 1 + its index, or 0 if none. It is negated for the copies that DUP-LAM makes.
 type origin [2]int32
 
-// held is the names of a cell's variables.
+// held is the names that a cell's variables have been given.
 type held struct {
 	names [2]*spelling
-	seen  uint64 // the last snapshot that had it
+	seen  uint64 // the last snapshot in which the cell appeared
 }
 
-// loan is a name given to a variable of an opened closure. Having no cell in the
-// heap, that is known in the next snapshot only by its stem and where it stood.
-type loan struct {
+// Note: names inside closures.
+//
+// A closure has no lambda in the heap: each snapshot builds one anew. So its variables
+// have no lasting cell to hang a name on, and the namer matches them with those of the
+// snapshot before: first by stem and place, then by stem alone. For example, when a
+// rule moves the closure λx0.x0, the next snapshot has an unnamed variable of stem x
+// in a new place, and that inherits x0.
+
+// closureKey is what a closure's variable is matched by.
+type closureKey struct {
 	stem *stem
 	home ic32.Loc
 }
 
-// namer gives a variable its name when it is first shown, and takes the name
-// back once the variable is known to be gone.
+// namer gives a variable its name when it is first shown, and frees the name
+// once the variable is known to be gone.
 type namer struct {
 	budget  *limit.Budget
 	program *compile.Program
 	tree    *parse.Tree
-	stock   *stock  // nil until a name is wanted
-	stems   []*stem // by index in the tree's names
+	pool    *namePool // nil until a name is wanted
+	stems   []*stem   // by index in the tree's names
 	origins sparse.Table[origin]
 	held    sparse.Table[held]
 	taken   uint64 // the number of snapshots
 
-	lent, returned []lending
-	claims         map[loan]int // 1 + the index in returned of the first with that loan
-	mostClaims     int          // that the budget has paid for
-	wanting        []want
+	// The names of closures' variables in this snapshot, and in the one before.
+	current, previous []closureName
+	firstByKey        map[closureKey]int // 1 + the index in previous of the first with that key
+	mostKeys          int                // that the budget has paid for
+	unnamed           []unnamedVariable
 
-	due outlook
+	due dueLambda
 }
 
-// outlook is the lambda that the next step copies or applies, if there is one.
-type outlook struct {
+// dueLambda is the lambda that the next step copies or applies, if there is one.
+type dueLambda struct {
 	work    uint64
 	copied  ic32.Loc // in the heap
 	applied ic32.Loc // in the last snapshot
 }
 
-type lending struct {
-	loan
+// closureName is the name of a closure's variable in one snapshot.
+type closureName struct {
+	closureKey
 	name *spelling
 	to   ic32.Loc // its cell in the snapshot
-	next int      // as in claims
+	next int      // 1 + the index of the next with the same key, or 0
 }
 
-// want is a variable of the snapshot in hand that has no name yet.
-type want struct {
+// unnamedVariable is a variable of the current snapshot that has no name yet.
+type unnamedVariable struct {
 	binding
 	stem     *stem
 	side     ic32.Loc
@@ -73,17 +82,17 @@ type want struct {
 }
 
 func newNamer(budget *limit.Budget, program *compile.Program) namer {
-	return namer{budget: budget, program: program, tree: program.Tree, claims: map[loan]int{}}
+	return namer{budget: budget, program: program, tree: program.Tree, firstByKey: map[closureKey]int{}}
 }
 
 func (n *namer) reset() {
-	if n.stock != nil {
-		n.stock.reset()
+	if n.pool != nil {
+		n.pool.reset()
 	}
 	clear(n.stems)
 	n.origins.Reset()
 	n.held.Reset()
-	n.lent, n.due = nil, outlook{}
+	n.current, n.due = nil, dueLambda{}
 }
 
 func noteOrigins(budget *limit.Budget, origins *sparse.Table[origin], cells []code.NamedCell, base ic32.Loc) {
@@ -119,7 +128,7 @@ func (n *namer) keepHeld(move func(ic32.Loc, held) (ic32.Loc, bool)) {
 
 // expect notes what the rule that is due will do to the lambda at the head.
 func (n *namer) expect(rule reduce.Rule, c *copier, work uint64) {
-	n.due = outlook{work: work}
+	n.due = dueLambda{work: work}
 	if rule.Inner != "LAM" || len(c.trail) == 0 {
 		return
 	}
@@ -130,7 +139,8 @@ func (n *namer) expect(rule reduce.Rule, c *copier, work uint64) {
 	}
 }
 
-// follow acts on what was expected, if just that one rule has been applied since.
+// follow updates origins and names for the rule that expect saw coming, provided
+// that it is the only rule applied since.
 func (n *namer) follow(s *source, work uint64) {
 	if work != n.due.work+1 {
 		return
@@ -142,24 +152,25 @@ func (n *namer) follow(s *source, work uint64) {
 			n.origins.At(n.budget, ic32.Val(s.at(pair+side)))[0] = min(binder, -binder)
 		}
 	}
-	for i := range n.lent {
-		if n.lent[i].to == n.due.applied {
-			n.lent[i].stem = nil // the variable is gone, and has no heir
+	for i := range n.current {
+		if n.current[i].to == n.due.applied {
+			n.current[i].stem = nil // APP-LAM has consumed it, so nothing may inherit its name
 		}
 	}
-	n.due = outlook{}
+	n.due = dueLambda{}
 }
 
-// name fills names for the term that c has copied, which may be all there is.
+// name fills names for the term that c has copied. If that is the whole term, the
+// names of variables that it lacks are freed.
 func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
-	if n.stock == nil {
+	if n.pool == nil {
 		n.stems = limit.Make[*stem](n.budget, len(n.tree.Names))
-		n.stock = newStock(n.budget, n.tree.Names, n.program.Constants)
+		n.pool = newNamePool(n.budget, n.tree.Names, n.program.Constants)
 	}
 	names = limit.Room(n.budget, names[:0], len(c.words))[:len(c.words)]
 	n.taken++
-	n.wanting = n.wanting[:0]
-	n.lent, n.returned = n.returned[:0], n.lent
+	n.unnamed = n.unnamed[:0]
+	n.current, n.previous = n.previous[:0], n.current
 	for _, b := range c.bound {
 		n.budget.Tick()
 		if h := n.held.Find(ic32.Val(b.variable)); h != nil && ic32.Val(b.variable) < c.end {
@@ -171,16 +182,15 @@ func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
 			n.request(b, c)
 		}
 	}
-	// A closure that has not moved keeps its names. Those left over pass, in order,
-	// to the closures that have, and to the lambdas that closures have become.
-	n.reclaim(names, c, func(l loan) loan { return l })
-	n.reclaim(names, c, func(l loan) loan { return loan{stem: l.stem} })
-	for _, w := range n.wanting {
+	// See Note: names inside closures. A lambda that was a closure inherits too.
+	n.inherit(names, c, func(l closureKey) closureKey { return l })
+	n.inherit(names, c, func(l closureKey) closureKey { return closureKey{stem: l.stem} })
+	for _, w := range n.unnamed {
 		n.budget.Tick()
-		n.grant(names, c, w, n.stock.take(w.stem, w.original))
+		n.assign(names, c, w, n.pool.take(w.stem, w.original))
 	}
-	// Names come free only now, so that none passes to a stranger in one step.
-	for _, l := range n.returned {
+	// Names are freed last, so that no name means two variables in consecutive steps.
+	for _, l := range n.previous {
 		if l.name != nil {
 			l.name.release()
 		}
@@ -191,7 +201,7 @@ func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
 	return names
 }
 
-// request lists the variables of a binding as wanting names.
+// request lists the variables of a binding as needing names.
 func (n *namer) request(b binding, c *copier) {
 	origins := &n.origins
 	if ic32.Val(b.variable) >= c.end {
@@ -211,11 +221,11 @@ func (n *namer) request(b binding, c *copier) {
 	}
 	for side, binder := range from[:sides] {
 		// A dup that has one binder for both sides stands for a repeated variable.
-		w := want{b, n.stemOf(max(binder, -binder)), ic32.Loc(side), binder > 0 && from[0] != from[1]}
+		w := unnamedVariable{b, n.stemOf(max(binder, -binder)), ic32.Loc(side), binder > 0 && from[0] != from[1]}
 		if w.stem == nil {
-			w.stem, w.original = n.stock.stem(fallback), false
+			w.stem, w.original = n.pool.stem(fallback), false
 		}
-		n.wanting = limit.Push(n.budget, n.wanting, w)
+		n.unnamed = limit.Push(n.budget, n.unnamed, w)
 	}
 }
 
@@ -227,49 +237,49 @@ func (n *namer) stemOf(binder int32) *stem {
 	name := n.tree.Binders[binder-1].Name
 	if n.stems[name] == nil {
 		// The printer adds HVM4's subscripts.
-		n.stems[name] = n.stock.stem(strings.TrimSuffix(n.tree.Names[name], "₀"))
+		n.stems[name] = n.pool.stem(strings.TrimSuffix(n.tree.Names[name], "₀"))
 	}
 	return n.stems[name]
 }
 
-// reclaim gives each wanting variable the first returned name with the same key.
-func (n *namer) reclaim(names [][2]string, c *copier, key func(loan) loan) {
-	if len(n.returned) == 0 || len(n.wanting) == 0 {
+// inherit gives each unnamed variable the first earlier name with the same key.
+func (n *namer) inherit(names [][2]string, c *copier, key func(closureKey) closureKey) {
+	if len(n.previous) == 0 || len(n.unnamed) == 0 {
 		return
 	}
-	clear(n.claims)
-	if more := len(n.returned) - n.mostClaims; more > 0 {
+	clear(n.firstByKey)
+	if more := len(n.previous) - n.mostKeys; more > 0 {
 		n.budget.Charge(more * mapEntryBytes)
-		n.mostClaims += more
+		n.mostKeys += more
 	}
-	for i, l := range slices.Backward(n.returned) {
+	for i, l := range slices.Backward(n.previous) {
 		if l.name != nil {
-			n.returned[i].next, n.claims[key(l.loan)] = n.claims[key(l.loan)], i+1
+			n.previous[i].next, n.firstByKey[key(l.closureKey)] = n.firstByKey[key(l.closureKey)], i+1
 		}
 	}
-	n.wanting = slices.DeleteFunc(n.wanting, func(w want) bool {
-		wanted := key(loan{w.stem, w.home})
-		claim := n.claims[wanted]
-		if claim != 0 {
-			l := &n.returned[claim-1]
-			n.grant(names, c, w, l.name)
-			l.name, n.claims[wanted] = nil, l.next
+	n.unnamed = slices.DeleteFunc(n.unnamed, func(w unnamedVariable) bool {
+		wanted := key(closureKey{w.stem, w.home})
+		first := n.firstByKey[wanted]
+		if first != 0 {
+			l := &n.previous[first-1]
+			n.assign(names, c, w, l.name)
+			l.name, n.firstByKey[wanted] = nil, l.next
 		}
-		return claim != 0
+		return first != 0
 	})
 }
 
-func (n *namer) grant(names [][2]string, c *copier, w want, name *spelling) {
+func (n *namer) assign(names [][2]string, c *copier, w unnamedVariable, name *spelling) {
 	n.spell(names, w.binding, w.side, name)
 	if loc := ic32.Val(w.variable); loc < c.end {
 		h := n.held.At(n.budget, loc)
 		h.names[w.side], h.seen = name, n.taken
 	} else {
-		n.lent = limit.Push(n.budget, n.lent, lending{loan: loan{w.stem, w.home}, name: name, to: w.to})
+		n.current = limit.Push(n.budget, n.current, closureName{closureKey: closureKey{w.stem, w.home}, name: name, to: w.to})
 	}
 }
 
-// spell writes a name down. In HVM4's syntax, a dup has only its first side's.
+// spell records a name in the snapshot. In HVM4's syntax, a dup has only its first side's.
 func (n *namer) spell(names [][2]string, b binding, side ic32.Loc, name *spelling) {
 	if name == nil {
 		return

@@ -104,7 +104,7 @@ func (r *Recorder) finish(run *engine.Engine, rule reduce.Rule, cut bool) *Snaps
 }
 
 // Whole copies the term of a stepwise run that has ended, with a lambda for each
-// closure. What the run shares the copy shares too, behind a Done or a Cell.
+// closure. A value that is shared in the run is copied once, behind a Done or a Cell.
 func Whole(budget *limit.Budget, run *engine.Engine) (heap.View, uint64) {
 	c := copier{source: source{budget: budget}, keepSharing: true}
 	c.open(run, math.MaxInt)

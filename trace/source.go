@@ -10,12 +10,11 @@ import (
 	"github.com/ic/ic/reduce"
 )
 
-
 // leaves are the kinds that have nothing inside them, once resolved.
 var leaves = ic32.Atomic&^(1<<ic32.Done) | 1<<ic32.Var
 
-// source reads a run's heap as if its term were in one piece. Past the heap's
-// end lie words of its own, in which it opens closures.
+// source reads a run's heap as if its term were in one piece. The lambdas that it
+// builds for closures get locations past the heap's end.
 type source struct {
 	budget *limit.Budget
 
@@ -27,8 +26,8 @@ type source struct {
 	levels sparse.Table[int] // by slot: the index in trail
 
 	// shortcuts leads from a cell to a later one in its chain of substitutions. A
-	// loop that hands an argument on unread makes a chain as long as the run. They
-	// hold until the next collection.
+	// loop that passes an argument on unread makes a chain as long as the run, which
+	// each snapshot would walk again. A collection invalidates them.
 	shortcuts sparse.Table[ic32.Loc]
 
 	opened  []uint64
@@ -36,8 +35,8 @@ type source struct {
 	inputs  []uint64
 }
 
-// open starts on a run, with at most that many links of its trail. The rest show
-// as a hole: the only way into a frame is through the frames below it.
+// open starts on a run, and reads at most that many links of the path from the head
+// to the root. If the path is longer, the term cannot be reached from the root.
 func (s *source) open(run *engine.Engine, links int) {
 	s.heap, s.code = run.View(), run.Code()
 	s.end = ic32.Loc(len(s.heap.Narrow) + len(s.heap.Wide))
@@ -67,7 +66,8 @@ func (s *source) at(loc ic32.Loc) uint64 {
 	return s.heap.At(loc)
 }
 
-// resolve is [heap.View.Resolve], and also looks into a Cell that need not show.
+// resolve is [heap.View.Resolve], and also looks through a Cell whose value is too
+// simple to need a name.
 func (s *source) resolve(t uint64) uint64 {
 	var cell uint64
 	for {

@@ -154,7 +154,7 @@ func (d *debugger) back(ctx context.Context, arguments []string) error {
 // arrive shows where a move has ended, and returns the move's error.
 func (d *debugger) arrive(ctx context.Context, err error) error {
 	if outcome := ic.OutcomeOf(err); outcome == ic.Interrupted || outcome == ic.TimeLimit {
-		// The run stopped wherever it was, which need not be at a rule.
+		// The run may have stopped between two rules, so go on to one that can be shown.
 		stopped := ctx.Err()
 		ctx, release := d.interruptible(context.WithoutCancel(ctx))
 		defer release()

@@ -138,7 +138,7 @@ func (s *skyline) enter(n *node) {
 		n.y += portLength
 	}
 	if n.wired() && n.side < 0 {
-		// A dup sinks to the wire that comes for it, which then need not rise.
+		// A dup moves down to the level of its wire, so that the wire need not climb to it.
 		if laid := s.meet(n.binds, n.lane(), n.middle()); laid && n.floats {
 			n.y = n.binds.level - n.h/2
 		}

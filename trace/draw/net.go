@@ -30,7 +30,7 @@ const (
 type node struct {
 	form    form
 	text    string
-	caption string // what its parent holds it for, such as a case's pattern
+	caption string // its role in its parent, such as a case's pattern
 	fill    string // its label's colour, if it has a label
 	marked  bool   // it is part of the redex
 

@@ -17,7 +17,7 @@ type stem struct {
 	numbered *series
 }
 
-// series is the names x0, x1, … of one prefix, less those that the source uses.
+// series is the names x0, x1, … of one prefix, except those that the source uses.
 type series struct {
 	prefix    string
 	spellings []*spelling
@@ -39,8 +39,8 @@ func (s *spelling) release() {
 	}
 }
 
-// stock hands out names, no two alike.
-type stock struct {
+// namePool hands out names, no two alike.
+type namePool struct {
 	budget    *limit.Budget
 	charged   int             // for stems and spellings
 	written   map[string]bool // the source's names; true for those of constants
@@ -48,9 +48,9 @@ type stock struct {
 	allSeries map[string]*series
 }
 
-func newStock(budget *limit.Budget, names, constants []string) *stock {
+func newNamePool(budget *limit.Budget, names, constants []string) *namePool {
 	budget.Charge(len(names) * mapEntryBytes)
-	s := &stock{budget: budget, written: make(map[string]bool, len(names)), stems: map[string]*stem{}, allSeries: map[string]*series{}}
+	s := &namePool{budget: budget, written: make(map[string]bool, len(names)), stems: map[string]*stem{}, allSeries: map[string]*series{}}
 	for _, name := range names {
 		s.written[name] = false
 	}
@@ -60,19 +60,19 @@ func newStock(budget *limit.Budget, names, constants []string) *stock {
 	return s
 }
 
-func (s *stock) reset() {
+func (s *namePool) reset() {
 	clear(s.stems)
 	clear(s.allSeries)
 	s.budget.Release(s.charged)
 	s.charged = 0
 }
 
-func (s *stock) charge(bytes int) {
+func (s *namePool) charge(bytes int) {
 	s.budget.Charge(bytes)
 	s.charged += bytes
 }
 
-func (s *stock) stem(name string) *stem {
+func (s *namePool) stem(name string) *stem {
 	if known := s.stems[name]; known != nil {
 		return known
 	}
@@ -88,8 +88,9 @@ func (s *stock) stem(name string) *stem {
 	return s.stems[name]
 }
 
-// take holds the first free name of a stem. Only an original may have the bare one.
-func (s *stock) take(from *stem, original bool) *spelling {
+// take claims the first free name of a stem. Only a variable that is no copy may have
+// the name without a number.
+func (s *namePool) take(from *stem, original bool) *spelling {
 	if original && !from.bare.held {
 		from.bare.held = true
 		return &from.bare
