@@ -69,7 +69,7 @@ type Printer struct {
 	lowerNames uint32   // how many names of each case have been given out
 	upperNames uint32
 	unsurveyed []place
-	unfinished []frame
+	unfinished stack
 
 	text    []byte
 	flushAt int
@@ -107,7 +107,7 @@ func (p *Printer) Append(dst []byte, view *heap.View, root uint64) []byte {
 func (p *Printer) print(view *heap.View, root uint64) {
 	p.view = view
 	p.mark, p.lowerNames, p.upperNames = 0, 0, 0
-	p.unfinished = p.unfinished[:0]
+	p.unfinished.reset()
 	if p.Mark != 0 {
 		p.mark = p.resolve(p.Mark)
 	}

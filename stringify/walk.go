@@ -1,9 +1,6 @@
 package stringify
 
-import (
-	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/internal/limit"
-)
+import "github.com/ic/ic/ic32"
 
 // A layout is the text of one node, in which the control characters below are
 // directives: each stands for a part that depends on the node.
@@ -86,17 +83,16 @@ func (p *Printer) entry(variable uint64, putHead func(variable uint64)) {
 
 // walk writes f and everything inside it.
 func (p *Printer) walk(f frame) {
-	base := len(p.unfinished)
+	p.unfinished.push(p.Budget, frame{}) // where this walk ends
 	for p.flowing() {
 		for f.layout != "" && !isDirective(f.layout[0]) {
 			p.text = append(p.text, f.layout[0])
 			f.layout = f.layout[1:]
 		}
 		if f.layout == "" {
-			if len(p.unfinished) == base {
+			if f = p.resume(); f.layout == "" {
 				return
 			}
-			f = p.resume()
 			continue
 		}
 		directive := f.layout[0]
@@ -106,7 +102,7 @@ func (p *Printer) walk(f frame) {
 			f.index++
 		}
 		if inner.layout != "" {
-			p.suspend(f, base)
+			p.suspend(f)
 			f = inner
 		}
 	}
@@ -114,27 +110,27 @@ func (p *Printer) walk(f frame) {
 
 // suspend saves what is left of f. A run of equal closing brackets takes one
 // frame, so a term that nests to the right, as numerals do, needs no stack.
-func (p *Printer) suspend(f frame, base int) {
+func (p *Printer) suspend(f frame) {
 	if f.layout == "" {
 		return
 	}
 	if f.isBracket() {
-		if top := len(p.unfinished) - 1; top >= base && p.unfinished[top].layout == f.layout {
-			p.unfinished[top].index++
+		if top := p.unfinished.top(); top.layout == f.layout {
+			top.index++
 			return
 		}
 		f.index = 0
 	}
-	p.unfinished = limit.Push(p.Budget, p.unfinished, f)
+	p.unfinished.push(p.Budget, f)
 }
 
 func (p *Printer) resume() frame {
-	top := len(p.unfinished) - 1
-	f := p.unfinished[top]
+	top := p.unfinished.top()
+	f := *top
 	if f.isBracket() && f.index > 0 {
-		p.unfinished[top].index--
+		top.index--
 	} else {
-		p.unfinished = p.unfinished[:top]
+		p.unfinished.pop()
 	}
 	return f
 }
