@@ -18,10 +18,10 @@ import (
 	"github.com/ic/ic/internal/oracle"
 )
 
-// TestMain puts this binary on the PATH as ic.
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"ic": main})
-}
+// commands are the names under which this binary is on the PATH.
+var commands = map[string]func(){"ic": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, commands) }
 
 func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

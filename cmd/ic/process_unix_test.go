@@ -35,6 +35,10 @@ type process struct {
 	stderr  bytes.Buffer
 }
 
+func nested(opening, innermost, closing string, depth int) string {
+	return strings.Repeat(opening, depth) + innermost + strings.Repeat(closing, depth)
+}
+
 func startProcess(t *testing.T, args ...string) *process {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // so that a hang fails
@@ -184,6 +188,11 @@ func TestLittleAddressSpace(t *testing.T) {
 	assert.Equal(t, statusLimit, got.status)
 	assert.True(t, strings.HasPrefix(got.stderr, "ic: memory-limit"), got.stderr)
 	assert.Empty(t, got.stdout)
+
+	// With a limit that the system cannot grant, it is the system that refuses.
+	got = limited(writeProgram(t, "deep.hvm4", nested("λ{0:", "1", "}", 2_000_000)), "--max-memory=100GB")
+	assert.Equal(t, statusLimit, got.status)
+	assert.True(t, strings.HasPrefix(got.stderr, "ic: memory-limit"), got.stderr)
 
 	got = limited("/dev/zero")
 	assert.Equal(t, statusError, got.status)
