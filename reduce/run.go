@@ -149,7 +149,8 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			}
 			left := spine.At(top + ic32.Loc(in.Subject))
 			right := left
-			if !x.isAtomic(left) {
+			// In .ic a written dup floats on a name.
+			if !x.isAtomic(left) || inert.Holds(left) && !x.CopyStuck {
 				cell := x.Alloc(1)
 				mem.Set(cell, left)
 				left, right = head|uint64(cell), head|sideBit|uint64(cell)

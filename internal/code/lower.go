@@ -10,8 +10,8 @@ import (
 
 // Rough sizes for the budget, in bytes.
 const (
-	bytesPerInstr = 224
-	bytesPerMove  = 24
+	bytesPerInstr = 176
+	bytesPerMove  = 12
 	bytesPerSaved = 4
 )
 

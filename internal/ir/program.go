@@ -14,10 +14,10 @@ const MaxArguments = 16
 
 // Rough sizes for the budget, in bytes.
 const (
-	bytesPerShape   = 256
-	bytesPerProc    = 32
-	bytesPerStep    = 192
-	bytesPerOperand = 64
+	bytesPerShape   = 64
+	bytesPerProc    = 24
+	bytesPerStep    = 144
+	bytesPerOperand = 32
 	bytesPerVar     = 4
 )
 
