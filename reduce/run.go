@@ -99,7 +99,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			continue
 
 		case code.Arith, code.ArithConst:
-			left, right := spine.At(top+ic32.Loc(in.Subject)), in.Word
+			left, right := spine.At(top+ic32.Loc(in.Subject)), number(in.Second)
 			if in.Op == code.Arith {
 				right = spine.At(top + ic32.Loc(in.Second))
 			}
@@ -118,20 +118,22 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			}
 			if isNumber(t) {
 				spine.Set(top+ic32.Loc(slot), t)
-			} else {
-				in = in.Otherwise
+				continue
 			}
-			continue
-
-		case code.Copy:
-			makeMoves(in, spine, top, spine, top)
-			setConstants(in, spine, top)
-
+			if in.Otherwise != nil {
+				in = in.Otherwise
+				continue
+			}
+			fallthrough
 		case code.Node:
 			node := x.Alloc(ic32.Loc(in.Size))
 			makeMoves(in, mem, node, spine, top)
 			setConstants(in, mem, node)
 			spine.Set(top+ic32.Loc(in.Dst), in.Word|uint64(node))
+
+		case code.Copy:
+			makeMoves(in, spine, top, spine, top)
+			setConstants(in, spine, top)
 
 		case code.Share:
 			subject := top + ic32.Loc(in.Subject)
@@ -150,7 +152,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			left := spine.At(top + ic32.Loc(in.Subject))
 			right := left
 			// In .ic a written dup floats on a name.
-			if !x.isAtomic(left) || inert.Holds(left) && !x.CopyStuck {
+			if !x.isAtomic(left) || inert.Holds(left) && !x.copiesStuck(head, left) {
 				cell := x.Alloc(1)
 				mem.Set(cell, left)
 				left, right = head|uint64(cell), head|sideBit|uint64(cell)

@@ -26,10 +26,10 @@ const (
 	Match
 	// Rematch is where a Match resumes.
 	Rematch
-	// Arith sets Dst to Operator on Subject and Second if both are numbers, and
-	// else goes on at Otherwise.
+	// Arith sets Dst to Operator on Subject and Second if both are numbers. If not it
+	// goes on at Otherwise or, without that, is a Node.
 	Arith
-	// ArithConst is Arith with the number in Word for the second.
+	// ArithConst is Arith with Second for a number, not a slot.
 	ArithConst
 	// Copy only makes its moves.
 	Copy

@@ -35,11 +35,16 @@ type lowering struct {
 func (c *Code) lower(proc *ir.Proc) []*Instr {
 	inputs := uint32(len(proc.Body.Params))
 	l := &lowering{Code: c, proc: proc, slots: max(proc.Slots, inputs+1)}
-	entry := l.instrs.New(Instr{Op: Entry, Frame: inputs, Result: inputs, Next: l.block(proc.Body)})
+	entry := l.newInstr(Instr{Op: Entry, Frame: inputs, Result: inputs, Next: l.block(proc.Body)})
 	used := slices.DeleteFunc(slices.Clone(proc.Body.Params), func(v ir.Var) bool { return proc.Vars[v].Unused })
 	l.resumeAt(entry, used, inputs)
 	c.reserve(l.words, int(l.slots))
 	return l.resumable
+}
+
+func (l *lowering) newInstr(instr Instr) *Instr {
+	l.budget.Charge(bytesPerInstr)
+	return l.instrs.New(instr)
 }
 
 func (l *lowering) slot(v ir.Var) uint32 { return l.proc.Vars[v].Slot }
@@ -54,7 +59,7 @@ func (l *lowering) block(block *ir.Block) (first *Instr) {
 // step returns the first instruction of a step that leads to next.
 func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 	l.budget.Tick()
-	l.budget.Charge(bytesPerInstr + bytesPerMove*len(step.Operands) + bytesPerSaved*len(step.Saved))
+	l.budget.Charge(bytesPerMove*len(step.Operands) + bytesPerSaved*len(step.Saved))
 	if step.Op == ir.Match {
 		return l.match(step)
 	}
@@ -62,7 +67,7 @@ func (l *lowering) step(step *ir.Step, next *Instr) *Instr {
 		return l.arith(step, next)
 	}
 	l.scratch = l.proc.Slots
-	instr, operands := l.instrs.New(Instr{Word: step.Head, Next: next}), step.Operands
+	instr, operands := l.newInstr(Instr{Word: step.Head, Next: next}), step.Operands
 	switch step.Op {
 	case ir.Copy:
 		instr.Op = Copy
@@ -133,17 +138,16 @@ func (l *lowering) read(operand ir.Operand) (slot uint32) {
 	switch operand.How {
 	case ir.Constant:
 		slot = l.newScratch()
-		instr = l.instrs.New(Instr{Op: Copy, Constants: []Constant{{operand.Word, slot}}})
+		instr = l.newInstr(Instr{Op: Copy, Constants: []Constant{{operand.Word, slot}}})
 	case ir.Share:
 		slot = l.slot(operand.Var)
-		instr = l.instrs.New(Instr{Op: Share, Subject: slot})
+		instr = l.newInstr(Instr{Op: Share, Subject: slot})
 	case ir.Split:
 		slot = l.newScratch()
-		instr = l.instrs.New(Instr{Op: Dup, Word: operand.Word, Subject: l.slot(operand.Var), Dst: slot, Twin: l.slot(operand.Var)})
+		instr = l.newInstr(Instr{Op: Dup, Word: operand.Word, Subject: l.slot(operand.Var), Dst: slot, Twin: l.slot(operand.Var)})
 	default:
 		return l.slot(operand.Var)
 	}
-	l.budget.Charge(bytesPerInstr)
 	l.before = append(l.before, instr)
 	l.words++
 	return slot
@@ -171,7 +175,11 @@ func (l *lowering) moveToSlots(instr *Instr, operands []ir.Operand, first uint32
 func (l *lowering) arith(step *ir.Step, next *Instr) *Instr {
 	node := *step
 	node.Op = ir.Node
-	instr := l.instrs.New(Instr{Op: Arith, Operator: step.Operator, Dst: l.slot(step.Result), Next: next, Otherwise: l.step(&node, next)})
+	instr := l.step(&node, next)
+	if instr.Op != Node {
+		instr = l.newInstr(Instr{Dst: l.slot(step.Result), Next: next, Otherwise: instr})
+	}
+	instr.Op, instr.Operator = Arith, step.Operator
 	peek := func(operand ir.Operand) uint32 {
 		if operand.How == ir.Constant {
 			return l.read(operand)
@@ -180,9 +188,9 @@ func (l *lowering) arith(step *ir.Step, next *Instr) *Instr {
 	}
 	instr.Subject = peek(step.Operands[0])
 	if right := step.Operands[1]; right.How == ir.Constant && ic32.KindOf(right.Word) == ic32.Num {
-		instr.Op, instr.Word = ArithConst, right.Word
+		instr.Op, instr.Second = ArithConst, uint32(right.Word)
 		if step.Operator == ic32.Sub { // adding is the faster instruction
-			instr.Operator, instr.Word = ic32.Add, ic32.Make[uint64](ic32.Num, ic32.Loc(-uint32(right.Word)))
+			instr.Operator, instr.Second = ic32.Add, -instr.Second
 		}
 	} else {
 		instr.Second = peek(right)
@@ -210,9 +218,9 @@ func (l *lowering) match(step *ir.Step) *Instr {
 		cases.OtherConstructor = lowerUnlessRules(from.OtherConstructor)
 	}
 	subject := l.slot(step.Operands[0].Var)
-	rematch := l.instrs.New(Instr{Op: Rematch, Subject: subject, Result: subject, Cases: cases})
+	rematch := l.newInstr(Instr{Op: Rematch, Subject: subject, Result: subject, Cases: cases})
 	frame := l.resumeAt(rematch, step.Saved, 0)
-	return l.instrs.New(Instr{Op: Match, Subject: subject, Cases: cases, Frame: frame, Word: rematch.Resume})
+	return l.newInstr(Instr{Op: Match, Subject: subject, Cases: cases, Frame: frame, Word: rematch.Resume})
 }
 
 func (l *lowering) unpack(c ir.Case, target *Instr) Case {

@@ -84,8 +84,13 @@ func (b *builder) params(count int) []value {
 
 func (b *builder) emit(step Step) {
 	b.budget.Tick()
-	b.proc.charge(b.budget, bytesPerStep)
-	if b.steps = append(b.steps, step); ops[step.Op].ends {
+	const longBlock = 1 << 10
+	switch b.steps = limit.Push(b.budget, b.steps, step); {
+	case !ops[step.Op].ends:
+	case len(b.steps) >= longBlock: // not worth copying, or keeping
+		b.block.Steps, b.steps = b.steps, nil
+	default:
+		b.proc.charge(b.budget, bytesPerStep*(len(b.steps)+1))
 		b.block.Steps, b.steps = b.scratch.steps.Clone(b.steps), b.steps[:0]
 	}
 }

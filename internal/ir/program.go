@@ -16,7 +16,7 @@ const MaxArguments = 16
 const (
 	bytesPerShape   = 64
 	bytesPerProc    = 24
-	bytesPerStep    = 144
+	bytesPerStep    = 80
 	bytesPerOperand = 32
 	bytesPerVar     = 4
 )
