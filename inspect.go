@@ -60,7 +60,7 @@ func (s *Stepper) Heap(from uint) iter.Seq[HeapWord] {
 			if loc >= uint(len(view.Narrow)+len(view.Wide)) {
 				return
 			}
-			word := decodeWord(view.At(loc))
+			word := decodeWord(view.At(loc), view.Shapes)
 			if word.Loc = loc; view.Wide == nil {
 				word.Bits = uint64(view.Narrow[loc])
 			}
@@ -71,12 +71,14 @@ func (s *Stepper) Heap(from uint) iter.Seq[HeapWord] {
 	}
 }
 
-func decodeWord(bits uint64) HeapWord {
+func decodeWord(bits uint64, shapes []ic32.Shape) HeapWord {
 	t := bits &^ ic32.SubBit[uint64]()
 	kind := ic32.KindOf(t)
 	word := HeapWord{Bits: bits, Sub: t != bits, Label: ic32.Ext(t), Val: uint32(t)}
 	if kind >= ic32.Sup {
 		word.Label = ic32.Label(t)
+	} else if kind == ic32.Lam || kind == ic32.App || kind == ic32.Bound {
+		word.Label = ic32.FunctionLabel(t, shapes)
 	}
 	word.Labelled = word.Label != 0 || kind >= ic32.Sup
 	if word.Tag = kind.String(); ic32.IsDup(t) {

@@ -239,7 +239,7 @@ func (m *Machine) Rule() Rule {
 	if !m.paused || m.failure != nil {
 		return Rule{}
 	}
-	return ruleOf(m.engine.Redex().Rule)
+	return Rule(m.engine.Redex().Name)
 }
 
 // Result is the result that Step last found.

@@ -4,28 +4,20 @@ import (
 	"context"
 	"strings"
 
-	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/ic32"
 )
 
 // Rule names a rule of the calculus by the two nodes that meet in it, such as APP
 // and LAM. A few, such as REF, have only Outer. Rules can be compared.
 type Rule struct{ Outer, Inner string }
 
-func ruleOf(rule reduce.Rule) Rule { return Rule(rule) }
-
 // String is the rule's name, such as APP-LAM.
-func (r Rule) String() string {
-	if r.Inner == "" {
-		return r.Outer
-	}
-	return r.Outer + "-" + r.Inner
-}
+func (r Rule) String() string { return ic32.RuleName(r).String() }
 
-// IsWellFormed reports whether the rule's name is made of the names of nodes.
-func (r Rule) IsWellFormed() bool { return reduce.Rule(r).IsWellFormed() }
+// IsWellFormed reports whether some rule can have this name.
+func (r Rule) IsWellFormed() bool { return ic32.RuleName(r).Exists() }
 
-// ParseRule reads a name such as APP-LAM, and reports whether it is made of the
-// names of nodes.
+// ParseRule reads a name such as APP-LAM, and reports whether some rule can have it.
 func ParseRule(name string) (rule Rule, ok bool) {
 	rule.Outer = name
 	if i := strings.LastIndexByte(name, '-'); i >= 0 {

@@ -189,7 +189,7 @@ func (t Term) Label() uint32 {
 	case Superposition, DupLeft, DupRight:
 		return ic32.Label(t.word)
 	case Lambda, Application:
-		return ic32.Ext(t.word)
+		return ic32.FunctionLabel(t.word, t.view().Shapes)
 	}
 	return 0
 }

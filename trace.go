@@ -11,7 +11,6 @@ import (
 	"github.com/ic/ic/internal/engine"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
-	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/trace"
 )
 
@@ -34,7 +33,7 @@ type Stepper struct {
 	maxNodes   int
 	maxResults uint64
 
-	redex      reduce.Redex // the one that is due, if any
+	redex      ic32.Redex // the one that is due, if any
 	done       bool
 	lines      limit.Buffer // the results of Lines so far
 	results    uint64
@@ -75,7 +74,7 @@ func (p *Program) NewStepper(options Options) *Stepper {
 // Close returns the stepper's memory to the system.
 func (s *Stepper) Close() {
 	s.machine.Close()
-	s.redex, s.done, s.taken = reduce.Redex{}, false, nil
+	s.redex, s.done, s.taken = ic32.Redex{}, false, nil
 }
 
 // SetMaxSteps is [Machine.SetMaxSteps].
@@ -98,9 +97,9 @@ func (s *Stepper) Step() uint64 { return s.machine.engine.Work() }
 func (s *Stepper) Done() bool { return s.done }
 
 // Rule is the rule that is due. There is none once the run is done or has failed.
-func (s *Stepper) Rule() Rule { return ruleOf(s.redex.Rule) }
+func (s *Stepper) Rule() Rule { return Rule(s.redex.Name) }
 
-func (s *Stepper) due() bool { return s.redex != reduce.Redex{} }
+func (s *Stepper) due() bool { return s.redex != ic32.Redex{} }
 
 // Reference is the name of the definition that is due to be expanded, if one is.
 func (s *Stepper) Reference() string {
@@ -121,7 +120,7 @@ func (s *Stepper) Seek(ctx context.Context, step uint64) error {
 	if step < s.Step() {
 		s.machine.Reset()
 		s.recorder.Reset()
-		s.redex, s.done, s.taken, s.log.heard = reduce.Redex{}, false, nil, 0
+		s.redex, s.done, s.taken, s.log.heard = ic32.Redex{}, false, nil, 0
 		s.lines.Truncate(0)
 		s.results = 0
 	}
@@ -160,7 +159,7 @@ func (s *Stepper) run(ctx context.Context, step uint64) error {
 		// The recorder must follow every step that is made, even after ctx has ended.
 		s.machine.budget.Renew(context.Background())
 		state, err := s.machine.Step(ctx, min(step-s.Step(), stride))
-		s.taken, s.redex = nil, reduce.Redex{}
+		s.taken, s.redex = nil, ic32.Redex{}
 		if state == Paused && (err == nil || OutcomeOf(err) == StepLimit) {
 			s.redex = s.machine.engine.Redex()
 		}

@@ -42,7 +42,7 @@ type Collapser struct {
 	phase         phase
 	waiting       bool   // it is stuck on a variable
 	sinceWaiting  uint64 // progress when it was first found to be
-	redex         reduce.Redex
+	redex         ic32.Redex
 	waitingParts
 
 	// Once one branch waits, those after it are held too, for another round.
@@ -107,7 +107,7 @@ func (c *Collapser) Next() (result uint64, status reduce.Status) {
 }
 
 // Redex is the rule that is due, once Next has paused.
-func (c *Collapser) Redex() reduce.Redex {
+func (c *Collapser) Redex() ic32.Redex {
 	if c.redex.Term == 0 {
 		return c.r.Redex()
 	}

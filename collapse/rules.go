@@ -1,146 +1,55 @@
 package collapse
 
-import (
-	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/reduce"
-)
+import "github.com/ic/ic/ic32"
 
-// walk reduces the branch in hand until it is a superposition, an erasure, or a
-// term that has neither inside it.
-func (c *Collapser) walk() reduce.Status {
-	r := c.r
-	c.redex = reduce.Redex{}
-	if c.phase == normalizing {
-		if status := r.Normalize(); status != reduce.Finished {
-			return status
-		}
-		r.Aim(era, 0)
-		r.Descend(r.Held[inHand], c.child)
-		c.phase, r.Freeze = descending, true
-	}
-	for {
-		if c.phase == descending {
-			if status := r.ReduceFocus(); status != reduce.Finished {
-				return status
-			}
-			if !c.enter(r.Focus()) {
-				return reduce.Paused
-			}
-			continue
-		}
-		if c.visiting && r.Depth() == 2 {
-			r.Ascend()
-			c.visiting = false
-		}
-		if r.Depth() == 1 {
-			if !c.waiting {
-				return reduce.Finished
-			}
-			if c.visitFreed() {
-				continue
-			}
-			// A rule further on may have substituted a variable that a part waits for.
-			if c.forgetWaiting(); c.sinceWaiting == c.progress() || ic32.KindOf(*r.Focus()) == ic32.Sup {
-				return reduce.Finished
-			}
-			c.phase, c.waiting = descending, false
-			continue
-		}
-		if r.Low() {
-			return reduce.NeedsRoom
-		}
-		if !c.leave() {
-			return reduce.Paused
-		}
-	}
-}
-
-// spend takes the fuel for a rule or, if there is none, notes that it is due.
-func (c *Collapser) spend(outer, inner ic32.Kind, term uint64) bool {
-	if c.r.Spend() {
+// fire takes the fuel for a rule on a child of t or, if there is none, notes that it is due.
+func (c *Collapser) fire(rule ic32.Rule, t uint64, child ic32.Loc) bool {
+	if c.r.Fire(rule) {
 		return true
 	}
-	c.redex = reduce.Redex{Rule: reduce.Rule{Outer: outer.String()}, Term: term}
-	if inner != outer {
-		c.redex.Rule.Inner = inner.String()
-	}
+	c.redex = ic32.Redex{Rule: rule, Name: rule.Name("", ic32.NodeName(t)), Term: t, Child: child}
 	return false
 }
 
-// enter deals with a term in weak head normal form. A result has no use for the
-// names of ~>:
+// dropRed keeps the body of a ~>, since a result has no use for its name:
 //
 //	f ~> g
 //	------ RED
 //	g
-func (c *Collapser) enter(focus *uint64) bool {
-	r, t := c.r, *focus
-	switch kind := ic32.KindOf(t); {
-	case kind == ic32.Red:
-		if !c.spend(kind, kind, t) {
-			return false
-		}
-		*focus = r.Words[ic32.Val(t)+1]
-	case r.Stuck == reduce.Flexible:
-		if !c.waiting {
-			c.waiting, c.sinceWaiting = true, c.progress()
-		}
-		c.noteWaiting()
-		c.phase = ascending
-	case kind == ic32.Sup, r.Children(t) == 0:
-		c.phase = ascending
-	default:
-		if kind == ic32.Bound && c.waiting {
-			c.free(r.Words[ic32.Val(t)])
-		}
-		r.Descend(t, 0)
+func (c *Collapser) dropRed(focus *uint64) bool {
+	if !c.fire(ic32.DropRed, *focus, 0) {
+		return false
 	}
+	*focus = c.r.Words[ic32.Val(*focus)+1]
 	return true
 }
 
-// leave moves on from a child that is finished. For a node T of any kind:
+// liftEra erases the parent of the focus, a node T of any kind:
 //
-//	T{a,*}                    T{a,&L{b0,b1},c}
-//	------ ERA-LAM, ERA-APP   ---------------- SUP-LAM, SUP-APP
-//	*                         ! &L{a0,a1} = a; ! &L{c0,c1} = c; &L{T{a0,b0,c0},T{a1,b1,c1}}
-func (c *Collapser) leave() bool {
-	r := c.r
-	parent, _ := r.Parent()
-	if *r.Focus() == era {
-		if !c.spend(ic32.Era, ic32.KindOf(parent), parent) {
-			return false
-		}
-		c.forgetWaiting()
-		r.Ascend()
-		*r.Focus() = era
-		return true
-	}
-	if r.Advance() {
-		c.phase = descending
-		return true
-	}
-	node := r.Words[ic32.Val(parent):][:ic32.Size(parent, r.Shapes)]
-	if c.waiting {
-		// A later child may have substituted an earlier one, and the collector would show that.
-		for i, word := range node {
-			node[i] = r.Resolve(word)
-		}
-	}
-	lifted := -1
-	for child := range ic32.Loc(len(node)) {
-		if word := reduce.WordOf(parent, child); ic32.KindOf(node[word]) == ic32.Sup {
-			lifted = int(word)
-			break
-		}
-	}
-	if lifted < 0 {
-		r.Ascend()
-		return true
-	}
-	if !c.spend(ic32.Sup, ic32.KindOf(parent), parent) {
+//	T{a,*}
+//	------ ERA-LAM, ERA-APP, …
+//	*
+func (c *Collapser) liftEra(parent uint64, child ic32.Loc) bool {
+	if !c.fire(ic32.LiftEra, parent, child) {
 		return false
 	}
 	c.forgetWaiting()
+	c.r.Ascend()
+	*c.r.Focus() = era
+	return true
+}
+
+// liftSup lifts a superposition out of the parent of the focus, whose words are node:
+//
+//	T{a,&L{b0,b1},c}
+//	---------------- SUP-LAM, SUP-APP, …
+//	! &L{a0,a1} = a; ! &L{c0,c1} = c; &L{T{a0,b0,c0},T{a1,b1,c1}}
+func (c *Collapser) liftSup(parent uint64, child ic32.Loc, node []uint64) bool {
+	if !c.fire(ic32.LiftSup, parent, child) {
+		return false
+	}
+	c.forgetWaiting()
+	r, lifted := c.r, int(ic32.ChildWord(parent, child))
 	sup, other := node[lifted], r.Alloc(ic32.Loc(len(node)))
 	sides, twin := r.Words[ic32.Val(sup):], r.Words[other:]
 	for i, t := range node {

@@ -17,7 +17,7 @@ import "github.com/ic/ic/ic32"
 // waitingParts lists them. Their parents are the reducer's roots from rootCount on.
 type waitingParts struct {
 	parts       []waitingPart
-	firstNumber uint32 // from 1
+	firstNumber uint32   // from 1
 	freed       []uint32 // indexes of parts
 	// visiting says that the second step of the path leads straight to a freed part.
 	visiting bool

@@ -8,8 +8,8 @@ type Kind uint8
 // a term's val points to.
 const (
 	Var Kind = iota // points to its lambda's node, or to the substitution left there
-	Lam             // [body]; ext is the label
-	App             // [function, argument]; ext is the label
+	Lam             // [body]; ext is 0, or a shape that has its label
+	App             // [function, argument]; ext is 0, or a shape that has its label
 	Era
 	Num
 	Suc // [number]
@@ -45,9 +45,9 @@ const (
 	Ret                       // on the spine only: val is where compiled code resumes, ext the number of words it saved
 )
 
-// The kinds that have a class of their own, and a label.
+// The kinds that have a class of their own, and a label. The numbers before them are free.
 const (
-	Sup  Kind = iota + 32 // [left, right]
+	Sup  Kind = iota + 61 // [left, right]
 	Dup0                  // [value], or the substitution that Dup1 left there
 	Dup1                  // [value], or the substitution that Dup0 left there
 )
@@ -179,7 +179,7 @@ func kindsWhere(holds func(*kindRow) bool) (set Kinds) {
 func (set Kinds) Has(kind Kind) bool { return set>>(kind&63)&1 != 0 }
 
 // Holds is Has for the kind of a wide term, but is false for the kinds from Sup on.
-func (set Kinds) Holds(t uint64) bool { return t>>61 == 0 && uint32(set)>>(t>>32&31)&1 != 0 }
+func (set Kinds) Holds(t uint64) bool { return t>>61 == 0 && set>>(t>>32&63)&1 != 0 }
 
 // String is the kind as the names of rules spell it, or "" for a tag that is free.
 func (k Kind) String() string { return kindTable[k&63].name }
@@ -197,7 +197,7 @@ func Size(t uint64, shapes []Shape) Loc {
 	if class := t >> 61; class != 0 {
 		return Loc(sizes[uint64(Sup)-1+class])
 	}
-	return Kind(t>>32&31).Size(uint32(t>>37), shapes)
+	return Kind(t>>32&63).Size(uint32(t>>ExtShift), shapes)
 }
 
 // Children is the number of terms that are written inside a wide term. A variable
@@ -206,14 +206,14 @@ func Children(t uint64, shapes []Shape) Loc {
 	if children := childCounts[KindOf(t)&63]; children != byShape {
 		return Loc(children)
 	}
-	return Loc(shapes[t>>37].Size)
+	return Loc(shapes[t>>ExtShift].Size)
 }
 
 // ChildWord says which word of a wide term's node is its nth child as written. The
 // two can differ because an eliminator keeps first the word that it waits for.
 func ChildWord(t uint64, child Loc) Loc {
 	// So as to be inlined, this lets some labelled terms through. Their rows have no order.
-	if Reordered>>(t>>32&31)&1 == 0 {
+	if Reordered>>(t>>32&63)&1 == 0 {
 		return child
 	}
 	return reorderedWord(t, child)

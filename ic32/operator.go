@@ -1,5 +1,7 @@
 package ic32
 
+import "cmp"
+
 // Operator is the ext of an [Op].
 type Operator uint8
 
@@ -27,13 +29,25 @@ const (
 	Or    // short-circuit
 )
 
-var operatorSymbols = [...]string{
-	"+", "-", "*", "/", "%", "&&", "||", "^", "<<", ">>", "~",
-	"==", "!=", "<", "<=", ">", ">=", "===", ".&.", ".|.",
+// operatorRow describes one operator.
+type operatorRow struct {
+	symbol string
+	// node is its name in the names of rules, if it has rules of its own.
+	node string
+}
+
+var operatorTable = [...]operatorRow{
+	Add: {symbol: "+"}, Sub: {symbol: "-"}, Mul: {symbol: "*"}, Div: {symbol: "/"}, Mod: {symbol: "%"},
+	BitAnd: {symbol: "&&"}, BitOr: {symbol: "||"}, Xor: {symbol: "^"}, Not: {symbol: "~"},
+	Shl: {symbol: "<<"}, Shr: {symbol: ">>"},
+	Eq: {symbol: "=="}, Ne: {symbol: "!="}, Lt: {symbol: "<"}, Le: {symbol: "<="}, Gt: {symbol: ">"}, Ge: {symbol: ">="},
+	Equal: {"===", "EQL"}, And: {".&.", "AND"}, Or: {".|.", "OR"},
 }
 
 // String is the operator as programs write it.
-func (op Operator) String() string { return operatorSymbols[op] }
+func (op Operator) String() string { return operatorTable[op].symbol }
+
+func (op Operator) nodeName() string { return cmp.Or(operatorTable[op].node, Op.String()) }
 
 // OperatorOf is the operator of an [Op] term.
 func OperatorOf(t uint64) Operator { return Operator(Ext(t) &^ Swapped) }

@@ -8,9 +8,20 @@ type Shape struct {
 	// Name is that of the constructor, definition or host function, without
 	// its sigil. Code that is only part of a definition has none.
 	Name string
+	// Label is that of the lambdas and applications with this shape. An ext has no
+	// room for the label itself.
+	Label uint32
 	// Patterns has one entry for each handler of a [Mat]. If Size is larger, the
 	// last word is the default.
 	Patterns []Pattern
+}
+
+// FunctionLabel is the label of a wide lambda or application.
+func FunctionLabel(t uint64, shapes []Shape) uint32 {
+	if Ext(t) == 0 {
+		return 0
+	}
+	return shapes[Ext(t)].Label
 }
 
 // Pattern is one case of a match.

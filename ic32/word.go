@@ -2,7 +2,7 @@
 // twin of the same shape for what does not fit in it.
 //
 //	IC32   sub:1  class:2  label or kind:3           val:26
-//	IC64   sub:1  class:2  label:29 or ext:24 kind:5 val:32
+//	IC64   sub:1  class:2  label:29 or ext:23 kind:6 val:32
 //
 // Class 1 is a superposition, and classes 2 and 3 are the two variables of a
 // dup; all three carry a label. Class 0 carries a [Kind]. In IC32 the class
@@ -31,9 +31,10 @@ const (
 	// result. Such a dup freezes a lambda, rather than superpose its variable.
 	ResultDup = WideLabels
 	// Exts bounds the ext field.
-	Exts = 1 << 24
-
-	kindBits = 5
+	Exts = 1 << (29 - KindBits)
+	// KindBits is the width of a wide term's kind, and ExtShift where its ext begins.
+	KindBits = 6
+	ExtShift = 32 + KindBits
 )
 
 // None of the functions that the reducer's loop uses may call another. Go inlines
@@ -99,26 +100,26 @@ func Applies[W Word](t, lambda W) bool {
 	return t>>(26+^W(0)>>31&6)-lambda>>(26+^W(0)>>31&6) == W(App-Lam)
 }
 
-// Ext is the label of a lambda or an application, or what a wide [Kind] says.
-func Ext[W Word](t W) uint32 { return uint32(uint64(t) >> (32 + kindBits)) }
+// Ext is the field whose meaning a wide term's [Kind] gives.
+func Ext[W Word](t W) uint32 { return uint32(uint64(t) >> ExtShift) }
 
 // KindOf is the kind of a term.
 func KindOf[W Word](t W) Kind {
 	if t > ^W(0)>>3 {
 		return Sup - 1 + Kind(t/(^W(0)>>3+1))
 	}
-	return Kind(t>>(26+^W(0)>>31&6)) & (1<<kindBits - 1)
+	return Kind(t>>(26+^W(0)>>31&6)) & (1<<KindBits - 1)
 }
 
 // PlainKind is [KindOf] for a term that has no class.
-func PlainKind[W Word](t W) Kind { return Kind(t>>(26+^W(0)>>31&6)) & (1<<kindBits - 1) }
+func PlainKind[W Word](t W) Kind { return Kind(t>>(26+^W(0)>>31&6)) & (1<<KindBits - 1) }
 
 // Make packs a term of a kind below [Sup].
 func Make[W Word](kind Kind, val Loc) W { return W(kind)<<(26+^W(0)>>31&6) | W(val) }
 
 // MakeExt packs a wide term of a kind below [Sup].
 func MakeExt(kind Kind, ext uint32, val Loc) uint64 {
-	return uint64(ext)<<(32+kindBits) | uint64(kind)<<32 | uint64(val)
+	return uint64(ext)<<ExtShift | uint64(kind)<<32 | uint64(val)
 }
 
 // MakeLabelled packs a term of kind [Sup], [Dup0] or [Dup1].

@@ -27,7 +27,7 @@ func (x *extended) expand(closure uint64) bool {
 		return true
 	}
 	// Someone is watching, who should see no step that the rules do not have.
-	body, binder := x.Code.Body(ic32.Ext(closure))
+	body, binder := x.code.Body(ic32.Ext(closure))
 	if x.loadCode(); x.Low() {
 		return false
 	}
@@ -75,15 +75,38 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 		x.head = opened(closure)
 		return running
 	}
-	label := ic32.Label(frame)
-	switch x.Program.Way(x.tables.Targets[ic32.Ext(closure)].Copying, label) {
+	switch x.program.Way(x.tables.Targets[ic32.Ext(closure)].Copying, ic32.Label(frame)) {
 	case sharing.Whole:
-		return x.dupNode(frame, closure)
+		return x.dupClosureWhole(frame, closure)
 	case sharing.Enter:
 		x.expand(closure)
 		return running
 	}
-	if !x.Spend() {
+	return x.dupClosureSides(frame, closure)
+}
+
+// dupClosureWhole copies a closure like a constructor, whose fields are what it captures:
+//
+//	! &L{f,g} = λx.b[c]
+//	------------------- DUP-LAM
+//	f <- λx.b[c0]; g <- λx.b[c1]; ! &L{c0,c1} = c
+func (x *extended) dupClosureWhole(frame, closure uint64) Status {
+	if !x.Fire(ic32.DupClosureWhole) {
+		return Paused
+	}
+	left, right := x.splitNode(dupLabel(frame), closure)
+	return x.resolveDup(frame, left, right)
+}
+
+// dupClosureSides gives each copy its own side of what the closure returns. The plan
+// allows that only where the other side of the argument cannot be read:
+//
+//	! &L{f,g} = c
+//	------------- DUP-LAM
+//	f <- λx.! &L{r,_} = (c &L{x,*}); r, and g likewise
+func (x *extended) dupClosureSides(frame, closure uint64) Status {
+	label := ic32.Label(frame)
+	if !x.Fire(ic32.DupClosureSides) {
 		return Paused
 	}
 	if !copyable(closure) {
@@ -94,6 +117,5 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 	if !isWritten {
 		sides, captured = x.tables.Sides[sharing.AnyLabel], captured[:2]
 	}
-	x.resolveDup(frame, x.Node(sides[0]|sharedBit, captured...), x.Node(sides[1]|sharedBit, captured...))
-	return running
+	return x.resolveDup(frame, x.Node(sides[0]|sharedBit, captured...), x.Node(sides[1]|sharedBit, captured...))
 }

@@ -115,7 +115,7 @@ func (x *extended) measure(data Data) (size ic32.Loc) {
 	for pending := []Data{data}; len(pending) > 0; {
 		data, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		if data.Constructor != "" {
-			x.Code.Constructor(data.Constructor, len(data.Fields))
+			x.code.Constructor(data.Constructor, len(data.Fields))
 			x.Reserve(x.tables.Slack+code.WordsPerField*ic32.Loc(len(data.Fields)), 0)
 			size, pending = size+ic32.Loc(len(data.Fields)), append(pending, data.Fields...)
 		}
@@ -138,7 +138,7 @@ func (x *extended) encode(data Data) (root uint64) {
 			continue
 		}
 		arity := len(next.data.Fields)
-		*next.into = ir.ConstructorHead(x.Code.Constructor(next.data.Constructor, arity), arity)
+		*next.into = ir.ConstructorHead(x.code.Constructor(next.data.Constructor, arity), arity)
 		if arity > 0 {
 			*next.into |= uint64(x.Alloc(ic32.Loc(arity)))
 		}

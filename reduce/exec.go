@@ -26,9 +26,9 @@ const (
 	atLargeLabel // a DynDup with a label out of range
 )
 
-// exec lets walk, run and the rules take turns, until the head is stuck or at the
-// foot of the spine, or fuel or room runs out. It always returns between
-// procedures: any slots are then under a return frame.
+// exec lets walk, run and interact take turns, until fuel or room runs out, or there
+// is noRule because the head is stuck or at the foot of the spine. It always returns
+// between procedures: any slots are then under a return frame.
 func exec[M mode](x *extended) Status {
 	var in *code.Instr
 	for stop := atTerm; ; {
@@ -44,12 +44,12 @@ func exec[M mode](x *extended) Status {
 		switch stop {
 		case atValue:
 			if x.Stack[x.Top-1] == holeWord && !x.dropsInc(x.head) {
-				return running
+				return noRule
 			}
-			status = applyRules[M](x)
+			status = interact[M](x)
 		case atOther:
 			if in = x.resumeWithStuck(); in == nil {
-				return running
+				return noRule
 			}
 			stop = atInstr
 			continue
@@ -59,12 +59,15 @@ func exec[M mode](x *extended) Status {
 			}
 			status = x.readShared()
 		case atCall:
-			return Paused
+			if is(x.head, ic32.Call) {
+				return x.pause(ic32.Ref)
+			}
+			return x.pause(ic32.AppLam)
 		case atNewCode:
 			status = x.compileWanted()
 		case atEntry:
 			if x.postpone(in); x.fuel == 0 {
-				return Paused
+				return x.pause(ic32.Ref)
 			}
 			return NeedsRoom
 		case atNewCallee:
@@ -120,7 +123,7 @@ func (x *extended) uncall(proc *code.Proc) {
 // compileWanted brings the procedure that is wanted into the tables.
 func (x *extended) compileWanted() Status {
 	budget := x.budgetBeside()
-	switch err := x.Code.Compile(budget, x.wanted); {
+	switch err := x.code.Compile(budget, x.wanted); {
 	case x.Concurrent && err != limit.ErrMemory:
 		return NeedsCode
 	case err != nil:

@@ -1,10 +1,6 @@
 package reduce
 
-import (
-	"slices"
-
-	"github.com/ic/ic/ic32"
-)
+import "github.com/ic/ic/ic32"
 
 // Link is a word of the heap on the way to the head, and the wide term that
 // belongs in it. What the word holds may be a hole, or stale.
@@ -28,7 +24,7 @@ func (r *Reducer[W]) Trail(links []Link, most int) []Link {
 	}
 	for floor := r.floor; floor > 0 && len(links) < most; floor -= 2 {
 		parent := r.Stack[floor-2]
-		slot := ic32.Val(parent) + WordOf(parent, ic32.Val(r.Stack[floor-1]))
+		slot := Slot(parent, ic32.Val(r.Stack[floor-1]))
 		if floor < r.floor || !r.reducing {
 			above = ic32.Convert[uint64](r.Words[slot])
 		}
@@ -37,14 +33,24 @@ func (r *Reducer[W]) Trail(links []Link, most int) []Link {
 	return links
 }
 
-// IsWellFormed reports whether a rule's name is one that a [Redex] could spell.
-func (r Rule) IsWellFormed() bool {
-	if r.Inner == "" {
-		return slices.Contains([]string{"REF", "READ", "INC", "RED"}, r.Outer)
+// Redex is the rule that is due in a reducer that has paused, and the nodes that it
+// is due between. There is none while the reducer counts the work of a task.
+func (r *Reducer[W]) Redex() ic32.Redex {
+	if r.due == ic32.NoRule {
+		return ic32.Redex{}
 	}
-	nodes := []string{"EQL", "AND", "OR", "USE", "VAL"}
-	for kind := range ic32.Dup1 {
-		nodes = append(nodes, kind.String())
+	view := r.View()
+	inner, outer := view.Resolve(ic32.Convert[uint64](r.head)), ic32.Convert[uint64](r.Stack[r.Top-1])
+	if r.due.Unary() {
+		return ic32.Redex{Rule: r.due, Name: r.due.Name("", ""), Term: inner}
 	}
-	return r.Outer != "" && slices.Contains(nodes, r.Outer) && slices.Contains(nodes, r.Inner)
+	name := ic32.NodeName(outer)
+	if is(outer, ic32.Case) && r.wide.isUse(view.At(ic32.Val(outer)+1)) {
+		name = ic32.Use
+	}
+	redex := ic32.Redex{Rule: r.due, Name: r.due.Name(name, ic32.NodeName(inner)), Term: outer}
+	for ic32.ChildWord(outer, redex.Child) != 0 {
+		redex.Child++
+	}
+	return redex
 }

@@ -7,135 +7,121 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// isUse reports whether t is λ{f}, which reduces its argument and matches nothing.
-func (x *extended) isUse(t uint64) bool {
-	return ic32.KindOf(t) == ic32.Mat && len(x.Shapes[ic32.Ext(t)].Patterns) == 0
-}
-
-// choose returns the handler of mat that fits a number or a constructor, and
-// whether that is the default. It fails if there is none.
-func (x *extended) choose(mat, t uint64) (handler uint64, isDefault bool, status Status) {
-	value := ic32.Pattern{Number: uint32(t)}
-	if !isNumber(t) {
-		value = ic32.Pattern{Constructor: x.Shapes[ic32.Ext(t)].Name}
-	}
-	handlers, patterns := x.words(mat), x.Shapes[ic32.Ext(mat)].Patterns
-	if i := slices.Index(patterns, value); i >= 0 {
-		return handlers[i], false, running
-	}
-	if len(handlers) > len(patterns) {
-		return handlers[len(patterns)], true, running
-	}
-	head := "#" + value.Constructor
-	if isNumber(t) {
-		head = strconv.FormatUint(uint64(value.Number), 10)
-	}
-	return 0, false, x.failAt(ic32.Ext(mat), "no case matches "+head, "add a case for it, or a default: λ{…; λx. …}")
-}
-
-// match applies a match to a value:
-//
-//	λ{#K:h; m}(#K{a,b})           λ{n:h; m}(n)           λ{…; m}(v)    λ{f}(v)
-//	------------------- MAT-CTR   ------------ MAT-NUM   ----------    ------- USE-VAL
-//	h(a,b)                        h                      m(v)          f(v)
+// match gives a match its argument.
 func (x *extended) match(frame, t uint64) Status {
-	node := ic32.Val(frame)
-	mat := x.Words[node+1]
+	mat := x.Words[ic32.Val(frame)+1]
 	if x.isUse(mat) {
-		return x.rewrite(func() {
-			x.Words[node+1] = t
-			x.become(appHead|uint64(node), x.Words[ic32.Val(mat)])
-		})
+		return x.useVal(frame, mat, t)
 	}
-	if !isNumber(t) && !constructors.Has(ic32.KindOf(t)) {
+	if !isData(t) {
 		return x.stick(t)
 	}
-	if x.fuel == 0 {
+	switch handler, isDefault := x.choose(mat, t); {
+	case handler == 0:
+		return x.noCase(mat, t)
+	case isDefault:
+		return x.matDefault(frame, handler, t)
+	case isNumber(t):
+		return x.matNum(handler)
+	default:
+		return x.matCtr(handler, t)
+	}
+}
+
+// isUse reports whether t is λ{f}, which reduces its argument and matches nothing.
+func (x *extended) isUse(t uint64) bool {
+	return is(t, ic32.Mat) && len(x.Shapes[ic32.Ext(t)].Patterns) == 0
+}
+
+// choose returns the handler of mat that fits a number or a constructor, or 0.
+func (x *extended) choose(mat, t uint64) (handler uint64, isDefault bool) {
+	handlers, patterns := x.words(mat), x.Shapes[ic32.Ext(mat)].Patterns
+	if i := slices.Index(patterns, x.patternOf(t)); i >= 0 {
+		return handlers[i], false
+	}
+	if len(handlers) > len(patterns) {
+		return handlers[len(patterns)], true
+	}
+	return 0, false
+}
+
+func (x *extended) patternOf(t uint64) ic32.Pattern {
+	if isNumber(t) {
+		return ic32.Pattern{Number: uint32(t)}
+	}
+	return ic32.Pattern{Constructor: x.Shapes[ic32.Ext(t)].Name}
+}
+
+func (x *extended) noCase(mat, t uint64) Status {
+	head := "#" + x.patternOf(t).Constructor
+	if isNumber(t) {
+		head = strconv.FormatUint(uint64(uint32(t)), 10)
+	}
+	return x.failAt(ic32.Ext(mat), "no case matches "+head, "add a case for it, or a default: λ{…; λx. …}")
+}
+
+// matCtr gives a constructor's fields to its case:
+//
+//	λ{#K:h; m}(#K{a,b})
+//	------------------- MAT-CTR
+//	h(a,b)
+func (x *extended) matCtr(handler, t uint64) Status {
+	if !x.Fire(ic32.MatCtr) {
 		return Paused
-	}
-	handler, isDefault, status := x.choose(mat, t)
-	if status != running {
-		return status
-	}
-	x.fuel--
-	if isDefault {
-		x.Words[node+1] = t
-		return x.become(appHead|uint64(node), handler)
 	}
 	return x.give(x.applyToWords(handler, t))
 }
 
-// stuckMatch is the term that a match comes to when its argument is stuck for good.
-// If that is neutral, no superposition that is lifted out of it may wake the match.
+// matNum takes a number's case:
 //
-//	λ{…}(^n)
-//	-----------
-//	^(λ{…} ^n)
+//	λ{n:h; m}(n)
+//	------------ MAT-NUM
+//	h
+func (x *extended) matNum(handler uint64) Status {
+	if !x.Fire(ic32.MatNum) {
+		return Paused
+	}
+	return x.give(handler)
+}
+
+// matDefault gives the default a value that has no case:
+//
+//	λ{…; d}(v)
+//	---------- MAT-CTR, MAT-NUM
+//	d(v)
+func (x *extended) matDefault(frame, handler, t uint64) Status {
+	if !x.Fire(ic32.MatDefault) {
+		return Paused
+	}
+	return x.becomeApplication(frame, handler, t)
+}
+
+// useVal applies a function to an argument that has been reduced:
+//
+//	λ{f}(v)
+//	------- USE-VAL
+//	f(v)
+func (x *extended) useVal(frame, use, t uint64) Status {
+	if !x.Fire(ic32.UseVal) {
+		return Paused
+	}
+	return x.becomeApplication(frame, x.Words[ic32.Val(use)], t)
+}
+
+// becomeApplication reuses the node of the top frame for (function argument).
+func (x *extended) becomeApplication(frame, function, argument uint64) Status {
+	x.Words[ic32.Val(frame)+1] = argument
+	return x.become(appHead|uint64(ic32.Val(frame)), function)
+}
+
+// stuckMatch is the term that a match comes to when its argument is stuck for good.
+// If that is neutral, the match becomes an application that never reduces, so that no
+// superposition that is lifted out of the argument can wake it.
 func (x *extended) stuckMatch(frame uint64) uint64 {
 	node, view := x.words(frame), x.View()
-	if !x.isNeutral(view.Resolve(node[0])) {
+	if !ic32.Inert.Holds(node[0]) && !x.isNeutral(view.Resolve(node[0])) {
 		return frame
 	}
 	node[0], node[1] = node[1], node[0]
 	return ic32.Make[uint64](ic32.Dry, ic32.Val(frame))
-}
-
-func (x *extended) applyToWords(function, t uint64) uint64 {
-	for _, word := range x.words(t) {
-		function = x.app(function, word)
-	}
-	return function
-}
-
-// applyGuarded applies f ~> g, which reduces as g does, and remembers in f what
-// to be if g gets stuck:
-//
-//	(f ~> λx.b)(a)     (f ~> λ{#K:h; m})(#K{a,b})            (f ~> λ{…})(stuck)
-//	--------------     ----------------------------------    ------------------
-//	f(a) ~> b[x:=a]    ((λ_.λ_.f(#K{a,b})) ~> h)(a,b)        ^(f stuck)
-func (x *extended) applyGuarded(frame, t uint64) Status {
-	node, kind := x.words(frame), ic32.KindOf(t)
-	name, other := node[1], node[2]
-	red := func(name, body uint64) uint64 { return x.Node(ic32.Make[uint64](ic32.Red, 0), name, body) }
-	dry := func(function, argument uint64) uint64 {
-		return x.Node(ic32.Make[uint64](ic32.Dry, 0), function, argument)
-	}
-	applyBoth := func(body, argument uint64) uint64 {
-		argument = x.share(argument)
-		return red(x.app(name, argument), x.app(body, argument))
-	}
-	first := !isSecondPhase(frame, ic32.RedApp)
-	switch {
-	case first && x.isMatch(t):
-		x.head = opened(t)
-		return running
-	case first && kind == ic32.Mat:
-		node[2] = t
-		return x.become(ic32.MakeExt(ic32.RedApp, ic32.Swapped, ic32.Val(frame)), other)
-	case !x.Spend():
-		return Paused
-	case first && (kind == ic32.Lam || kind == ic32.Red || closures.Has(kind)):
-		return x.give(applyBoth(t, other))
-	case first:
-		return x.give(dry(red(name, t), other))
-	case x.isUse(other) && !x.isNeutral(t):
-		return x.give(applyBoth(x.Words[ic32.Val(other)], t))
-	case kind != ic32.Num && !constructors.Has(kind):
-		return x.give(dry(name, t))
-	}
-	handler, isDefault, status := x.choose(other, t)
-	if status != running {
-		return status
-	}
-	if isDefault {
-		return x.give(x.app(red(name, handler), t))
-	}
-	if !copyable(t) {
-		t = x.shareWords(t)
-	}
-	name = x.app(name, t)
-	for range x.words(t) {
-		name = x.Node(ic32.Make[uint64](ic32.Lam, 0), name)
-	}
-	return x.give(x.applyToWords(red(name, handler), t))
 }

@@ -16,8 +16,9 @@ func (r *Reducer[W]) Collect() error { return r.Heap.Collect(r.roots) }
 
 // Widen moves a run to a wide heap, and closes the narrow one.
 func Widen(narrow *Reducer[uint32]) (*Reducer[uint64], error) {
-	wide := NewWide(narrow.Program, narrow.Settings)
-	wide.progress, wide.wide.nextLabel = narrow.progress, narrow.Program.Labels
+	wide := NewWide(narrow.program, narrow.Settings)
+	wide.meter, wide.Findings, wide.passState = narrow.meter, narrow.Findings, narrow.passState
+	wide.floor, wide.reducing, wide.wide.nextLabel = narrow.floor, narrow.reducing, narrow.program.Labels
 	wide.Held, wide.floating = make([]uint64, len(narrow.Held)), make([]uint64, len(narrow.floating))
 	err := heap.Widen(&narrow.Heap, &wide.Heap, func(c *heap.Collector[uint32, uint64]) { keepRoots(c, narrow, wide) })
 	wide.wide.loadCode()

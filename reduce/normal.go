@@ -2,20 +2,25 @@ package reduce
 
 import "github.com/ic/ic/ic32"
 
-// normalizing is how far Normalize has come.
-type normalizing struct {
+// normalizer is how far Normalize has come.
+type normalizer[W ic32.Word] struct {
+	// goal is the node whose child it works on, floating the wrappers of the floating
+	// dups of this pass, and open the one that it is inside, if any.
+	goal, open W
+	floating   []W
+	passState
+}
+
+// passState is the part of a normalizer that holds no terms.
+type passState struct {
 	goalChild ic32.Loc
 	inPass    bool
 	pass      ic32.Loc // marks the wrappers of the floating dups met in this pass
 	visited   int      // of those
-	// sawVariable says that this pass met a term stuck on a variable, and
-	// workAtVariable when it first did. Any later rule may have substituted it.
-	sawVariable    bool
-	workAtVariable uint64
-	// frozenAtVariable is there because freezing a lambda substitutes its variable too.
-	frozenAtVariable uint64
-	// StuckOn is the cell of the variable that a Flexible term waits for.
-	StuckOn ic32.Loc
+	// sawVariable says that this pass met a term stuck on a variable. Any rule or
+	// frozen lambda since then may have substituted it, so it notes their counts.
+	sawVariable                      bool
+	workAtVariable, frozenAtVariable uint64
 	// walked counts the nodes passed since the caller last had a look at its clock.
 	// Passing them spends no fuel, and a term may be walked any number of times.
 	walked uint32
@@ -48,7 +53,7 @@ func (r *Reducer[W]) Normalize() Status {
 		}
 		// A term that waits for a variable may yet apply its lambdas, so they must not be frozen.
 		waits := r.Stuck == Flexible && r.Freeze
-		if cells.Has(kind) && !r.Speculative && !waits {
+		if ic32.Floating.Has(kind) && !r.Speculative && !waits {
 			if r.Concurrent {
 				return OutOfTurn // floating dups are marked and walked without a claim
 			}

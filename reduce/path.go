@@ -45,11 +45,6 @@ func Slot[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
 	return ic32.Val(parent) + ic32.ChildWord(uint64(parent), child)
 }
 
-// WordOf says which word of its node is a term's nth child, as written.
-func WordOf[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
-	return Slot(parent, child) - ic32.Val(parent)
-}
-
 // Advance moves the focus to the next child, if there is one.
 func (r *Reducer[W]) Advance() bool {
 	if parent, child := r.Parent(); child+1 >= r.Children(parent) {
@@ -76,7 +71,7 @@ func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 			r.walked = 0
 			return Yielded
 		}
-		const plain = values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
+		plain := ic32.Values &^ (1<<ic32.Lam | 1<<ic32.CtrShared | 1<<ic32.Inc | closures)
 		focus := r.focusLoc()
 		kind := ic32.KindOf(r.Words[focus])
 		if plain.Has(kind) || kind == ic32.Lam && !r.Freeze {
@@ -84,8 +79,8 @@ func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 			return Finished
 		}
 		// The first word of a stuck term is stuck too, and its parent has said on what.
-		if parent, child := r.Parent(); ic32.Eliminators.Has(kind) && ic32.Eliminators.Has(ic32.KindOf(parent)) &&
-			WordOf(parent, child) == 0 && r.Depth() > 1 {
+		if parent, _ := r.Parent(); ic32.Eliminators.Has(kind) && ic32.Eliminators.Has(ic32.KindOf(parent)) &&
+			focus == ic32.Val(parent) && r.Depth() > 1 {
 			r.Stuck = Rigid
 			return Finished
 		}
@@ -107,7 +102,7 @@ func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 		if r.wide == nil || !readBack {
 			break
 		}
-		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Spend() {
+		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Fire(ic32.Read) {
 			return Paused
 		}
 		if r.wide.expose() {

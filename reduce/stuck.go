@@ -105,10 +105,12 @@ func (r *Reducer[W]) unwind(t, blocker W) Status {
 			r.head = r.wrap(t, blocker)
 			return running
 		}
-		if r.wide != nil && r.wide.takesStuck(uint64(frame), uint64(t), blocker == ic32.Hole[W]()) {
-			return r.wide.interactStuck(uint64(frame), uint64(t), uint64(blocker))
+		if r.wide != nil {
+			if status := r.wide.interactStuck(uint64(frame), uint64(t), uint64(blocker)); status != noRule {
+				return status
+			}
 		}
-		if cells.Has(ic32.KindOf(frame)) {
+		if ic32.Floating.Has(ic32.KindOf(frame)) {
 			r.publish(ic32.Val(frame), r.wrap(t, blocker))
 		} else {
 			r.Words[ic32.Val(frame)] = t

@@ -71,7 +71,7 @@ func (r *Reducer[W]) enterTask(task ic32.Loc) Status {
 	counted := min(work, r.fuel)
 	if r.fuel, r.inherited = r.fuel-counted, r.inherited+counted; counted < work {
 		// The rest goes in a new wrapper, which no other reducer knows of.
-		r.head, r.due = r.task(t, work-counted), Redex{}
+		r.head, r.due = r.task(t, work-counted), ic32.NoRule
 		return Paused
 	}
 	r.head = t

@@ -126,7 +126,7 @@ down:
 // returnTo reads a return frame, which is the last word below top. It gives the
 // instruction that resumes, and where its slots begin.
 func (x *extended) returnTo(frame uint64, top ic32.Loc) (in *code.Instr, base ic32.Loc) {
-	return x.tables.Instrs[uint32(frame)], top - 1 - ic32.Loc(frame>>37)
+	return x.tables.Instrs[uint32(frame)], top - 1 - ic32.Loc(frame>>ic32.ExtShift)
 }
 
 // entryOf is a procedure's first instruction, or nil if the tables do not have it yet.

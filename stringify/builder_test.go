@@ -46,6 +46,10 @@ func (b *builder) shaped(kind ic32.Kind, shape ic32.Shape, words ...uint64) uint
 	return b.ext(kind, uint32(len(b.Shapes)-1), words...)
 }
 
+func (b *builder) labelled(kind ic32.Kind, label uint32, words ...uint64) uint64 {
+	return b.shaped(kind, ic32.Shape{Label: label}, words...)
+}
+
 func (b *builder) named(kind ic32.Kind, name string, words ...uint64) uint64 {
 	return b.shaped(kind, ic32.Shape{Name: name}, words...)
 }

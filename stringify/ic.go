@@ -68,7 +68,7 @@ func (p *Printer) icArgument(f frame) frame {
 
 // putExtLabel writes the label of a lambda or an application, unless it is 0.
 func (p *Printer) putExtLabel(t uint64) {
-	if label := ic32.Ext(t); label != 0 {
+	if label := ic32.FunctionLabel(t, p.view.Shapes); label != 0 {
 		p.put("&")
 		p.putNumber(label)
 	}

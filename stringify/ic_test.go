@@ -19,7 +19,7 @@ func TestICNodes(t *testing.T) {
 		{num(4294967295), "4294967295"},
 		{b.app(f, x, num(1)), "((f x) 1)"},
 		{b.node(ic32.App, b.node(ic32.Dry, f, x), x), "((f x) x)"},
-		{b.ext(ic32.App, 3, b.ext(ic32.Lam, 12, era), x), "&3(&12λa.* x)"},
+		{b.labelled(ic32.App, 3, b.labelled(ic32.Lam, 12, era), x), "&3(&12λa.* x)"},
 		{b.sup(0, b.sup(9, f, x), era), "&0{&9{f,x},*}"},
 		{b.node(ic32.Swi, b.node(ic32.Suc, x), num(1), b.identity()), "?+x{0:1;+:λa.a;}"},
 		{b.named(ic32.Call, "go"), "@go"},
@@ -59,7 +59,7 @@ func TestICEnclosesALambdaThatWouldReachItsVariable(t *testing.T) {
 	dup0, _ := b.dup(0, v)
 	b.check(t, stringify.Style{}, []example{
 		{b.app(lambda, b.sup(0, era, v)), "((λa.1) &0{*,a})"},
-		{b.ext(ic32.App, 2, b.node(ic32.Suc, b.node(ic32.Lam, lambda)), v), "&2((+λa.λb.1) b)"},
+		{b.labelled(ic32.App, 2, b.node(ic32.Suc, b.node(ic32.Lam, lambda)), v), "&2((+λa.λb.1) b)"},
 		{b.app(b.node(ic32.Suc, bound), b.sup(0, era, atom)), "((+λa.1) &0{*,a})"},
 		{b.app(b.identity(), b.app(lambda, v)), "(λa.a ((λb.1) b))"},
 		{b.app(lambda, era, v), "((λa.1 *) a)"},
@@ -99,7 +99,7 @@ func TestICCollapsed(t *testing.T) {
 		{b.sup(0, b.node(ic32.Bound, num(1), atom), b.node(ic32.Bound, num(2), atom)), "&0{λa.1,λb.2}"},
 		{b.sup(0, b.sup(1, done, atom), b.sup(1, era, done)), "&0{&1{λa.(a a),*},&1{*,λb.(b b)}}"},
 		{b.sup(0, atom, done), "&0{*,λa.(a a)}"},
-		{b.ext(ic32.Bound, 4, atom, atom), "&4λa.a"},
+		{b.labelled(ic32.Bound, 4, atom, atom), "&4λa.a"},
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/internal/sparse"
 	"github.com/ic/ic/parse"
-	"github.com/ic/ic/reduce"
 )
 
 // origin says which binder of the source each of a cell's two variables comes from:
@@ -127,14 +126,13 @@ func (n *namer) keepHeld(move func(ic32.Loc, held) (ic32.Loc, bool)) {
 }
 
 // expect notes what the rule that is due will do to the lambda at the head.
-func (n *namer) expect(rule reduce.Rule, c *copier, work uint64) {
+func (n *namer) expect(rule ic32.Rule, c *copier, work uint64) {
 	n.due = dueLambda{work: work}
-	if rule.Inner != "LAM" || len(c.trail) == 0 {
-		return
-	}
-	if head := c.resolve(c.trail[0].Term); rule.Outer == "DUP" && ic32.KindOf(head) == ic32.Lam {
-		n.due.copied = ic32.Val(head)
-	} else if rule.Outer == "APP" {
+	switch {
+	case len(c.trail) == 0:
+	case rule == ic32.DupLam:
+		n.due.copied = ic32.Val(c.resolve(c.trail[0].Term))
+	case rule == ic32.AppLam, rule == ic32.AppLamCommute:
 		n.due.applied = ic32.Val(c.headCopy)
 	}
 }

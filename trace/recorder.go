@@ -68,7 +68,7 @@ func (r *Recorder) Reset() {
 
 // Take copies the term of a run, with the redex that is due, if any. A term of
 // more than most words is cut down to a quarter of that, around the redex.
-func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, most int) *Snapshot {
+func (r *Recorder) Take(run *engine.Engine, redex ic32.Redex, most int) *Snapshot {
 	c, root := &r.copier, run.RootSlot()
 	c.open(run, most)
 	r.namer.follow(&c.source, run.Work())
@@ -80,7 +80,7 @@ func (r *Recorder) Take(run *engine.Engine, redex reduce.Redex, most int) *Snaps
 		c.copy(anchor, redex.Term, most/4, surroundings+1)
 	}
 	r.namer.expect(redex.Rule, c, run.Work())
-	return r.finish(run, redex.Rule, anchor != root)
+	return r.finish(run, redex, anchor != root)
 }
 
 // Frame copies the term that is level nodes out from the head of a run, within
@@ -92,13 +92,14 @@ func (r *Recorder) Frame(run *engine.Engine, level, most int) *Snapshot {
 	}
 	c.copy(c.trail[level].Slot, 0, most, 1)
 	c.elided = true
-	return r.finish(run, reduce.Rule{}, false)
+	return r.finish(run, ic32.Redex{}, false)
 }
 
-func (r *Recorder) finish(run *engine.Engine, rule reduce.Rule, cut bool) *Snapshot {
+func (r *Recorder) finish(run *engine.Engine, due ic32.Redex, cut bool) *Snapshot {
 	c, s := &r.copier, &r.snapshot
 	s.View, s.Root, s.Redex = c.view(), c.words[0], c.redexCopy
-	s.Rule, s.Step, s.Elided, s.Cut = rule, run.Work(), c.elided || cut, cut
+	s.Rule, s.RuleName, s.Child = due.Rule, due.Name, due.Child
+	s.Step, s.Elided, s.Cut = run.Work(), c.elided || cut, cut
 	s.names = r.namer.name(s.names, c, !s.Elided)
 	return s
 }

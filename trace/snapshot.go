@@ -13,7 +13,6 @@ import (
 
 	"github.com/ic/ic/heap"
 	"github.com/ic/ic/ic32"
-	"github.com/ic/ic/reduce"
 	"github.com/ic/ic/stringify"
 )
 
@@ -29,7 +28,10 @@ type Snapshot struct {
 	// Redex is the outer node of the rule that is due, or for a dup its variable.
 	// It is 0 if there is none.
 	Redex uint64
-	Rule  reduce.Rule
+	// Child says which of its children is the inner node.
+	Child    ic32.Loc
+	Rule     ic32.Rule
+	RuleName ic32.RuleName
 	// Step is the number of interactions made.
 	Step  uint64
 	Style stringify.Style

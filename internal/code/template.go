@@ -145,7 +145,7 @@ func (l *layout) use(binder int32, at ic32.Loc) {
 }
 
 func (l *layout) lambda(label uint32, binder int32, body parse.NodeID) uint64 {
-	lambda := l.node(ic32.MakeExt(ic32.Lam, label, 0), body)
+	lambda := l.node(ic32.MakeExt(ic32.Lam, l.program.LabelShape(label), 0), body)
 	l.bind(binder, ic32.Make[uint64](ic32.Var, ic32.Val(lambda)))
 	return lambda
 }

@@ -56,7 +56,7 @@ type reducer interface {
 	Work() uint64
 	Whnf(readBack bool) reduce.Status
 	Normalize() reduce.Status
-	Redex() reduce.Redex
+	Redex() ic32.Redex
 	Fail(error) reduce.Status
 	Failure() error
 	Term() uint64
@@ -216,7 +216,7 @@ func (e *Engine) collapse() reduce.Status {
 }
 
 // Redex is the rule that is due, once Run has paused.
-func (e *Engine) Redex() reduce.Redex {
+func (e *Engine) Redex() ic32.Redex {
 	if e.Collapser != nil {
 		return e.Collapser.Redex()
 	}

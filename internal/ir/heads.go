@@ -13,6 +13,8 @@ func (p *Program) Head(id parse.NodeID) uint64 {
 		return ic32.Make[uint64](ic32.Num, ic32.Loc(node.Value))
 	case parse.Const:
 		return ic32.Make[uint64](ic32.Name, ic32.Loc(node.Index))
+	case parse.App:
+		return ic32.MakeExt(ic32.App, p.LabelShape(node.Value), 0)
 	case parse.Sup:
 		return ic32.MakeLabelled[uint64](ic32.Sup, node.Value, 0)
 	case parse.Ref, parse.Unfold:
@@ -25,8 +27,16 @@ func (p *Program) Head(id parse.NodeID) uint64 {
 	return ic32.MakeExt(heapKinds[node.Kind], node.Value, 0)
 }
 
+// LabelShape is the ext of a lambda or an application that has a label.
+func (p *Program) LabelShape(label uint32) uint32 {
+	if label == 0 {
+		return 0
+	}
+	return memo(p.labels, label, func() uint32 { return p.addShape(ic32.Shape{Label: label}, Symbol{}) })
+}
+
 var heapKinds = [...]ic32.Kind{
-	parse.Ref: ic32.Call, parse.Era: ic32.Era, parse.App: ic32.App, parse.Suc: ic32.Suc, parse.Swi: ic32.Swi,
+	parse.Ref: ic32.Call, parse.Era: ic32.Era, parse.Suc: ic32.Suc, parse.Swi: ic32.Swi,
 	parse.Mat: ic32.Mat, parse.Op: ic32.Op, parse.DynSup: ic32.DynSup, parse.DynDup: ic32.DynDup,
 	parse.Inc: ic32.Inc, parse.Red: ic32.Red, parse.Dry: ic32.Dry, parse.Any: ic32.Any, parse.Unfold: ic32.Unfold,
 }

@@ -43,7 +43,8 @@ type Program struct {
 	written      map[string][]uint32     // the shapes under each constructor name in the source
 	sites        map[parse.NodeID]uint32 // the shapes that point at a node
 	calls        map[callKey]uint32
-	heights      []uint16 // by node; see measure
+	labels       map[uint32]uint32 // the shapes of labelled functions
+	heights      []uint16          // by node; see measure
 	// notes has, by node, the location of constant data, or else 1 + an index in pieces.
 	notes      []uint32
 	pieces     []piece
@@ -87,7 +88,7 @@ func New(budget *limit.Budget, plan *sharing.Plan, stepwise bool) *Program {
 	p := &Program{
 		plan: plan, tree: plan.Tree, stepwise: stepwise, budget: budget,
 		constructors: map[constructorKey]uint32{}, written: map[string][]uint32{},
-		sites: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{}, strictness: map[callKey]int{},
+		sites: map[parse.NodeID]uint32{}, calls: map[callKey]uint32{}, labels: map[uint32]uint32{}, strictness: map[callKey]int{},
 	}
 	for id, shape := range ic32.BuiltinShapes() {
 		if id < ic32.ShapeForce {
@@ -135,6 +136,9 @@ func (p *Program) Main() uint32 {
 }
 
 func (p *Program) addShape(shape ic32.Shape, symbol Symbol) uint32 {
+	if len(p.Shapes) == ic32.Exts {
+		limit.Exhaust()
+	}
 	p.budget.Charge(bytesPerShape + bytesPerProc*symbol.Procs)
 	p.Shapes, p.Symbols = limit.Push(p.budget, p.Shapes, shape), limit.Push(p.budget, p.Symbols, symbol)
 	return uint32(len(p.Shapes) - 1)

@@ -89,6 +89,9 @@ func Catch(err *error) {
 	}
 }
 
+// Exhaust stops a phase that has filled a table of fixed size, as if out of memory.
+func Exhaust() { panic(stop{ErrMemory}) }
+
 // Tick counts a small step, such as a node visited, and now and then polls.
 func (b *Budget) Tick() {
 	if b != nil {

@@ -61,8 +61,8 @@ type anySpace interface {
 // New prepares a run, and starts no worker yet.
 func New(program *compile.Program, run engine.Config, config Config) *Run {
 	r := &Run{config: config, goal: run.Goal, stepwise: run.Stepwise, maxBytes: run.MaxBytes}
-	// A weak head form would show which work had been done ahead.
-	if run.Goal == engine.WeakHead {
+	// These would show which work had been done ahead.
+	if run.Goal == engine.WeakHead || program.Ordered {
 		r.config.Workers = 1
 	}
 	if r.config.Workers > 1 {
@@ -144,6 +144,12 @@ func newRootSpace[W ic32.Word](r *Run, owner *reduce.Reducer[W]) *space[W] {
 func (r *Run) Collect() error {
 	r.recall()
 	return r.Engine.Collect()
+}
+
+// Redex is [engine.Engine.Redex].
+func (r *Run) Redex() ic32.Redex {
+	r.recall()
+	return r.Engine.Redex()
 }
 
 // recall leaves the engine alone in its heap, until it next runs.

@@ -129,7 +129,6 @@ func (b *builder) agent(n *node, t uint64) {
 		b.bind(n, b.View.At(ic32.Val(t)+1))
 	}
 	isRedex := t == b.Redex
-	seeking := isRedex && b.Rule.Inner != ""
 	n.marked = n.marked || isRedex
 	for i := range b.arity(t) {
 		word := ic32.ChildWord(t, i)
@@ -139,19 +138,10 @@ func (b *builder) agent(n *node, t uint64) {
 		if word == 0 && ic32.Eliminators.Has(ic32.KindOf(t)) {
 			n.strict = child
 		}
-		if seeking && b.meets(word, term) {
-			child.marked, seeking = true, false
+		if isRedex && !b.Rule.Unary() && i == b.Child {
+			child.marked = true
 		}
 	}
-}
-
-// meets reports whether a word of the redex's outer node is its inner one.
-// Collapse lifts a superposition or an erasure out of any word.
-func (b *builder) meets(word ic32.Loc, term uint64) bool {
-	if outer := b.Rule.Outer; outer == ic32.Sup.String() || outer == ic32.Era.String() {
-		return ic32.KindOf(term).String() == outer
-	}
-	return word == 0
 }
 
 // bind gives a lambda its wire. One that several results share is drawn in each,

@@ -57,7 +57,7 @@ func (b *builder) label(t uint64) (label uint32, spelling string) {
 			return label, b.Style.Label(label)
 		}
 	case ic32.Lam, ic32.Bound, ic32.App:
-		if label = ic32.Ext(t); label == 0 {
+		if label = ic32.FunctionLabel(t, b.View.Shapes); label == 0 {
 			return 0, ""
 		}
 	default:

@@ -56,7 +56,7 @@ func TestConformanceProgramsAreTidy(t *testing.T) {
 					continue
 				}
 				compiler := ic.Compiler{Open: slices.Contains(c.Flags, "--open")}
-				if c.Area == "hvm4" {
+				if slices.Contains(c.Flags, "hvm4") {
 					compiler.Syntax = ic.HVM4
 				}
 				program, err := compiler.Compile(ic.Source{Text: []byte(c.Source)})

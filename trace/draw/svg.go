@@ -47,7 +47,7 @@ func (net *Net) WriteInline(w *bufio.Writer) {
 // heading is the lines that say what a picture shows.
 func (net *Net) heading() []string {
 	lines := []string{fmt.Sprintf("step %d: no rule is due", net.snapshot.Step)}
-	if rule := net.snapshot.Rule.String(); rule != "" {
+	if rule := net.snapshot.RuleName.String(); rule != "" {
 		lines[0] = fmt.Sprintf("step %d: %s is next", net.snapshot.Step, rule)
 	}
 	if omission := net.Omission(); omission != "" {

@@ -58,7 +58,7 @@ func (p *Page) Full() bool { return p.terms > MaxSteps || p.whole >= MaxBytes }
 
 // Add appends a term and its net, with the rule that is due.
 func (p *Page) Add(s *trace.Snapshot, net *draw.Net) {
-	r := redex{s.Rule, labelsClash(s)}
+	r := redex{s.RuleName, s.Rule == ic32.DupSupCommute || s.Rule == ic32.AppLamCommute}
 	if _, known := p.explained[r]; !known {
 		p.explained[r] = len(p.notes)
 		p.notes = append(p.notes, explain(notation{s.Style.HVM4}, r))
@@ -107,16 +107,6 @@ func (p *Page) Write(w *bufio.Writer, title, ending string) {
 		w.Write(piece)
 	}
 	fill.WriteString(w, after)
-}
-
-func labelsClash(s *trace.Snapshot) bool {
-	switch s.Rule.String() {
-	case "DUP-SUP":
-		return ic32.Label(s.Redex) != ic32.Label(s.View.Child(s.Redex, 0))
-	case "APP-LAM":
-		return ic32.Ext(s.Redex) != ic32.Ext(s.View.Child(s.Redex, 0))
-	}
-	return false
 }
 
 func explain(n notation, r redex) string {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/ic32"
 )
 
 // definition explains a rule.
@@ -18,7 +18,7 @@ func means(meaning string, rewrites ...string) definition { return definition{me
 
 // redex is all that the choice of a definition depends on.
 type redex struct {
-	reduce.Rule
+	ic32.RuleName
 	// clash says that the two nodes have labels, and that those differ.
 	clash bool
 }
@@ -56,7 +56,7 @@ func (n notation) define(r redex) definition {
 	case "DUP":
 		return n.copying(r.Inner)
 	case "SUP", "ERA":
-		return n.lifting(r.Rule)
+		return n.lifting(r.RuleName)
 	}
 	e, isEliminator := n.eliminator(r.Outer)
 	if !isEliminator {
@@ -147,7 +147,7 @@ func (n notation) copying(inner string) definition {
 }
 
 // lifting is collapse's rules, which bring a superposition or an erasure out of any node.
-func (n notation) lifting(rule reduce.Rule) definition {
+func (n notation) lifting(rule ic32.RuleName) definition {
 	around := func(part, other string) string { return rule.Inner + "[" + other + "," + part + "]" }
 	copied := n.dup("c", "c")
 	switch rule.Inner {

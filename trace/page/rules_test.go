@@ -6,13 +6,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/ic/ic/reduce"
+	"github.com/ic/ic/ic32"
 )
 
 func TestEveryRuleIsDefined(t *testing.T) {
 	const nodes = "VAR LAM APP NUM SUC SWI CTR MAT OP2 DSU DDU APP-RED NAM ANY DRY PRI REF RED "
 	const passing = "ERA SUP INC "
-	rules := []reduce.Rule{{Outer: "REF"}, {Outer: "READ"}, {Outer: "INC"}, {Outer: "RED"}}
+	rules := []ic32.RuleName{{Outer: "REF"}, {Outer: "READ"}, {Outer: "INC"}, {Outer: "RED"}}
 	for outer, inners := range map[string]string{
 		"APP": passing + "LAM HALF", "SUC": passing + "NUM", "SWI": passing + "NUM", "REF": passing + "NUM",
 		"MAT": passing + "NUM CTR RED", "USE": passing + "VAL", "OP2": passing + "NUM RED",
@@ -21,12 +21,12 @@ func TestEveryRuleIsDefined(t *testing.T) {
 		"SUP": nodes, "ERA": nodes,
 	} {
 		for inner := range strings.FieldsSeq(inners) {
-			rules = append(rules, reduce.Rule{Outer: outer, Inner: inner})
+			rules = append(rules, ic32.RuleName{Outer: outer, Inner: inner})
 		}
 	}
 	for _, rule := range rules {
 		for _, n := range []notation{{hvm4: false}, {hvm4: true}} {
-			d := n.define(redex{Rule: rule})
+			d := n.define(redex{RuleName: rule})
 			assert.NotEmpty(t, d.meaning, rule)
 			assert.NotEmpty(t, d.rewrites, rule)
 			for _, rewrite := range d.rewrites {
@@ -50,7 +50,7 @@ func TestPatternsFollowTheSyntax(t *testing.T) {
 		{"SUP", "LAM", false, "λx.&L{a,b}⇒&L{λx.a,λx.b}"},
 		{"DUP", "ERA", true, "!x&L = &{};\n⇒x₀ ← &{}\nx₁ ← &{}"},
 	} {
-		d := notation{c.hvm4}.define(redex{Rule: reduce.Rule{Outer: c.outer, Inner: c.inner}})
+		d := notation{c.hvm4}.define(redex{RuleName: ic32.RuleName{Outer: c.outer, Inner: c.inner}})
 		assert.Equal(t, []string{c.rewrite}, d.rewrites)
 	}
 }
