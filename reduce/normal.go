@@ -40,7 +40,7 @@ func (r *Reducer[W]) Aim(parent W, child ic32.Loc) {
 // while a late substitution may have made a redex in a part already visited.
 func (r *Reducer[W]) Normalize() Status {
 	for r.Depth() > 0 || r.nextRoot() {
-		if status := r.ReduceFocus(); status != Finished {
+		if status := r.reduceFocus(ownedOrConstant); status != Finished {
 			return status
 		}
 		t := *r.Focus()
@@ -62,7 +62,7 @@ func (r *Reducer[W]) Normalize() Status {
 				*mark, r.floating = ic32.Make[W](ic32.Num, r.pass), append(r.floating, wrapper)
 			}
 		}
-		if r.Children(t) > 0 && !waits {
+		if r.Children(t) > 0 && !waits && !r.isConstant(t) {
 			r.Descend(t, 0)
 			continue
 		}

@@ -59,9 +59,24 @@ func (r *Reducer[W]) Children(t W) ic32.Loc { return ic32.Children(ic32.Convert[
 
 // ReduceFocus brings the word in focus to weak head normal form, as a node that
 // has one owner and is no closure, and sets Stuck. It leaves room for one rule.
-func (r *Reducer[W]) ReduceFocus() Status { return r.reduceFocus(true) }
+func (r *Reducer[W]) ReduceFocus() Status { return r.reduceFocus(owned) }
 
-func (r *Reducer[W]) reduceFocus(readBack bool) Status {
+// readiness is how a head normal form is wanted.
+type readiness uint8
+
+const (
+	// asIs is how a rule would take it: it may be shared, or a closure.
+	asIs readiness = iota
+	owned
+	// ownedOrConstant leaves constant data in place, since that is normal already.
+	ownedOrConstant
+)
+
+func (r *Reducer[W]) isConstant(t W) bool {
+	return ic32.KindOf(t) == ic32.CtrShared && ic32.Val(t) < r.Static
+}
+
+func (r *Reducer[W]) reduceFocus(want readiness) Status {
 	if !r.reducing {
 		if r.Low() {
 			return NeedsRoom
@@ -99,7 +114,7 @@ func (r *Reducer[W]) reduceFocus(readBack bool) Status {
 		if status != Finished {
 			return status
 		}
-		if r.wide == nil || !readBack {
+		if r.wide == nil || want == asIs || want == ownedOrConstant && r.isConstant(r.head) {
 			break
 		}
 		if ic32.KindOf(r.head) == ic32.CtrShared && ic32.Val(r.head) != 0 && !r.Fire(ic32.Read) {
@@ -128,7 +143,10 @@ func (r *Reducer[W]) Whnf(readBack bool) Status {
 	if r.Depth() == 0 {
 		r.Descend(r.Root, 0)
 	}
-	return r.reduceFocus(readBack)
+	if readBack {
+		return r.reduceFocus(owned)
+	}
+	return r.reduceFocus(asIs)
 }
 
 // expose readies the head for being read back. It reports false if that takes
