@@ -87,9 +87,11 @@ func TestPreparingAddsToTheSizeOnce(t *testing.T) {
 
 func TestPrintingKeepsToWhatTheHeapLeaves(t *testing.T) {
 	source := leftSpine(200_000)
-	m := newMachine(t, "a.ic", source, ic.Options{MaxMemory: 12 * megabyte})
+	m := newMachine(t, "a.ic", source, ic.Options{})
 	term, err := m.Run(t.Context())
 	require.NoError(t, err)
+	// That would do for the printer alone, which needs 32 bytes for each application.
+	m.SetMaxMemory(7 * megabyte)
 	assert.Equal(t, ic.MemoryLimit, ic.OutcomeOf(term.Print(io.Discard)))
 
 	m.SetMaxMemory(64 * megabyte)

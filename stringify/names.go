@@ -133,10 +133,14 @@ func (p *Printer) putConstant(name uint64) {
 // putLabel writes the label of a superposition or a dup.
 func (p *Printer) putLabel(t uint64) {
 	p.put("&")
+	label := ic32.Label(t)
+	if first := p.style.FirstMadeLabel; label >= first && first != 0 && p.BinderName == nil {
+		label = first + numbered(p.madeLabels.At(p.Budget, ic32.Loc(label-first)), &p.labels) - 1
+	}
 	if p.style.Label != nil {
-		p.put(p.style.Label(ic32.Label(t)))
+		p.put(p.style.Label(label))
 	} else {
-		p.putNumber(ic32.Label(t))
+		p.putNumber(label)
 	}
 }
 

@@ -29,6 +29,10 @@ type Style struct {
 	// Label spells the label of a superposition or a dup, without its &. If it
 	// is nil, labels are decimal.
 	Label func(uint32) string
+	// FirstMadeLabel, unless it is 0, is the first label that only a run can make.
+	// Which one a dup gets depends on how the run went, so they are numbered from
+	// here in the order that they appear in the text.
+	FirstMadeLabel uint32
 	// Collapsed says that a root is a collapsed result, or a tree of
 	// superpositions over results, each of which is a scope of its own.
 	Collapsed bool
@@ -68,6 +72,8 @@ type Printer struct {
 	floating   []uint64 // a variable of each floating dup or let, in order of discovery
 	lowerNames uint32   // how many names of each case have been given out
 	upperNames uint32
+	madeLabels sparse.Table[uint32] // by how far a label is past FirstMadeLabel: its number, from 1
+	labels     uint32               // how many of those have been given out
 	unsurveyed []place
 	unfinished stack
 
@@ -106,8 +112,9 @@ func (p *Printer) Append(dst []byte, view *heap.View, root uint64) []byte {
 
 func (p *Printer) print(view *heap.View, root uint64) {
 	p.view = view
-	p.mark, p.lowerNames, p.upperNames = 0, 0, 0
+	p.mark, p.lowerNames, p.upperNames, p.labels = 0, 0, 0, 0
 	p.unfinished.reset()
+	p.madeLabels.Reset()
 	if p.Mark != 0 {
 		p.mark = p.resolve(p.Mark)
 	}

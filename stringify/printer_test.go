@@ -42,6 +42,14 @@ func TestMarks(t *testing.T) {
 	}
 }
 
+func TestLabelsThatARunMadeAreNumberedAsTheyAppear(t *testing.T) {
+	b, printer := newBuilder(), stringify.NewPrinter(stringify.Style{FirstMadeLabel: 100})
+	for _, made := range [][2]uint32{{100, 101}, {5000, 103}} {
+		root := b.sup(made[0], b.sup(99, era, era), b.sup(made[1], era, b.sup(made[0], era, era)))
+		assert.Equal(t, "&100{&99{*,*},&101{*,&100{*,*}}}", string(printer.Append(nil, &b.View, root)))
+	}
+}
+
 func TestMarkInTreeOfResults(t *testing.T) {
 	b := newBuilder()
 	printer := stringify.NewPrinter(stringify.Style{Collapsed: true})

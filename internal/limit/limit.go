@@ -39,7 +39,7 @@ const (
 // has no limits.
 type Budget struct {
 	ctx   context.Context
-	ticks uint
+	ticks int // left until the next poll
 
 	maxBytes int64
 	bound    func() int64 // of a lazy budget
@@ -59,19 +59,19 @@ type block struct {
 
 // New returns a budget that lasts as long as ctx, and has maxBytes of memory.
 func New(ctx context.Context, maxBytes int64) *Budget {
-	return &Budget{ctx: ctx, maxBytes: maxBytes}
+	return &Budget{ctx: ctx, ticks: ticksPerPoll, maxBytes: maxBytes}
 }
 
 // NewLazy is New for a bound that takes time to learn, or changes. Small work never
 // asks for it, and other work asks once until the next Renew.
 func NewLazy(ctx context.Context, bound func() int64) *Budget {
-	return &Budget{ctx: ctx, maxBytes: allowance, bound: bound}
+	return &Budget{ctx: ctx, ticks: ticksPerPoll, maxBytes: allowance, bound: bound}
 }
 
 // Renew readies a lazy budget for more work, under another context. What it holds
 // still counts.
 func (b *Budget) Renew(ctx context.Context) {
-	b.ctx, b.ticks, b.maxBytes, b.asked = ctx, 0, allowance, false
+	b.ctx, b.ticks, b.maxBytes, b.asked = ctx, ticksPerPoll, allowance, false
 }
 
 // stop is the panic that unwinds a phase.
@@ -95,17 +95,20 @@ func Exhaust() { panic(stop{ErrMemory}) }
 // Tick counts a small step, such as a node visited, and now and then polls.
 func (b *Budget) Tick() {
 	if b != nil {
-		if b.ticks++; b.ticks%ticksPerPoll == 0 {
+		if b.ticks--; b.ticks == 0 {
 			b.Poll()
 		}
 	}
 }
 
 // Poll stops the phase if the context has ended.
+//
+//go:noinline
 func (b *Budget) Poll() {
 	if b == nil {
 		return
 	}
+	b.ticks = ticksPerPoll
 	if err := b.ctx.Err(); err != nil {
 		panic(stop{err})
 	}

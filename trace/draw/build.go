@@ -9,9 +9,9 @@ import (
 
 const elision = "…"
 
-// nodeBytes is what the budget is charged for a node: its own size, and its share
-// of the wires, of the layout's tables and of the garbage that those leave.
-const nodeBytes = 512
+// nodeBytes is what the budget is charged for a node: its own size, its text, and its
+// share of the wires and of the garbage that those leave.
+const nodeBytes = 384
 
 // builder reads a term from right to left, so that a dup hangs from the last of
 // its readers, and the wires of the others run forwards and down to it.
@@ -63,7 +63,7 @@ func (b *builder) adopt(parent *node, term uint64) *node {
 	b.budget.Charge(nodeBytes)
 	child := &node{parent: parent}
 	parent.children = append(parent.children, child)
-	b.pending = append(b.pending, unread{child, term})
+	b.pending = limit.Push(b.budget, b.pending, unread{child, term})
 	return child
 }
 

@@ -92,7 +92,7 @@ func arrow(at *node, principal bool) string {
 	return "odot"
 }
 
-// quote makes a DOT string, in which Graphviz would read escapes and entities.
-func quote(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`).Replace(text) + `"`
-}
+// dotEscapes keep Graphviz from reading escapes and entities in a string.
+var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`)
+
+func quote(text string) string { return `"` + dotEscapes.Replace(text) + `"` }

@@ -1,6 +1,10 @@
 package draw
 
-import "unicode"
+import (
+	"unicode"
+
+	"github.com/ic/ic/internal/limit"
+)
 
 // Lengths, in pixels.
 const (
@@ -54,7 +58,8 @@ func (net *Net) layOut() {
 	}
 	root := net.nodes[0]
 	root.x, root.y = margin+root.left, margin
-	var floor skyline
+	// A node adds at most one step, for itself or for an end of its wire.
+	floor := skyline(limit.Make[step](net.budget, len(net.nodes))[:0])
 	net.walk(root, floor.enter, floor.leave)
 	net.width, net.height = root.left+root.right+2*margin, floor.deepest(0)+margin
 }

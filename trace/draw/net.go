@@ -54,6 +54,7 @@ type wire struct {
 	partial bool
 
 	route
+	ends []int // the indices of the nodes at its ends, as far as the layout has met them
 }
 
 // unused reports whether n binds a variable that nothing in the picture reads.
@@ -79,7 +80,7 @@ func New(budget *limit.Budget, snapshot *trace.Snapshot, maxNodes int) *Net {
 	net := &Net{budget: budget, snapshot: snapshot, maxNodes: maxNodes}
 	root := b.build()
 	net.walk(root, func(n *node) {
-		n.index, net.nodes = len(net.nodes), append(net.nodes, n)
+		n.index, net.nodes = len(net.nodes), limit.Push(net.budget, net.nodes, n)
 	}, func(n *node) { n.end = len(net.nodes) })
 	net.layOut()
 	return net
@@ -124,7 +125,7 @@ func (net *Net) walk(root *node, enter, leave func(*node)) {
 		top.leaving = true
 		enter(n)
 		for _, child := range slices.Backward(n.children) {
-			stack = append(stack, visit{node: child})
+			stack = limit.Push(net.budget, stack, visit{node: child})
 		}
 	}
 }

@@ -1,13 +1,20 @@
 package draw
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/ic/ic/internal/limit"
+)
+
+// endBytes is what the budget is charged for listing one end of a wire, twice.
+const endBytes = 48
 
 // chooseSides decides round which side of its body each binder's wire goes. It
 // crosses the other wires that leave the body on that side of its variable, so
 // the side with fewer of those wins.
 func (net *Net) chooseSides() {
 	enclosed := net.enclosedEnds()
-	leaving := make(tally, len(net.nodes)+1)
+	leaving := tally(limit.Make[int](net.budget, len(net.nodes)+1))
 	for n := range net.backwards {
 		if n.reads != nil || n.wired() {
 			leaving.add(n.index, 1)
@@ -33,13 +40,13 @@ func (net *Net) chooseSides() {
 
 // enclosedEnds lists the ends of each wire at the smallest subtree that has them all.
 func (net *Net) enclosedEnds() [][]int {
-	enclosed, ends := make([][]int, len(net.nodes)), map[*wire][]int{}
+	enclosed := limit.Make[[]int](net.budget, len(net.nodes))
 	var path []*node
 	for n := range net.forwards {
 		for len(path) > 0 && path[len(path)-1] != n.parent {
 			path = path[:len(path)-1]
 		}
-		path = append(path, n)
+		path = limit.Push(net.budget, path, n)
 		w := n.reads
 		if n.wired() {
 			w = n.binds
@@ -47,10 +54,10 @@ func (net *Net) enclosedEnds() [][]int {
 		if w == nil {
 			continue
 		}
-		met := append(ends[w], n.index)
-		if ends[w] = met; len(met) > len(w.mentions) {
-			around := path[sort.Search(len(path), func(i int) bool { return path[i].index > met[0] })-1]
-			enclosed[around.index] = append(enclosed[around.index], met...)
+		net.budget.Charge(endBytes)
+		if w.ends = limit.Push(net.budget, w.ends, n.index); len(w.ends) > len(w.mentions) {
+			around := path[sort.Search(len(path), func(i int) bool { return path[i].index > w.ends[0] })-1]
+			enclosed[around.index] = append(limit.Room(net.budget, enclosed[around.index], len(w.ends)), w.ends...)
 		}
 	}
 	return enclosed

@@ -9,6 +9,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/ic/ic/ic32"
@@ -75,15 +76,25 @@ func (p *Page) AddLast(s *trace.Snapshot, net *draw.Net, result string) {
 func (p *Page) add(s *trace.Snapshot, net *draw.Net, note int) {
 	text, start, end := s.Text(nil)
 	fmt.Fprintf(p.out, `<div data-step="%d" data-note="%d" data-omission="%s"><pre>`, s.Step, note, net.Omission())
-	p.out.WriteString(escape(string(text[:start])))
+	p.writeText(text[:start])
 	if start < end {
-		p.out.WriteString("<mark>" + escape(string(text[start:end])) + "</mark>")
+		p.out.WriteString("<mark>")
+		p.writeText(text[start:end])
+		p.out.WriteString("</mark>")
 	}
-	p.out.WriteString(escape(string(text[end:])) + "</pre>")
+	p.writeText(text[end:])
+	p.out.WriteString("</pre>")
 	net.WriteInline(p.out)
 	p.out.WriteString("</div>\n")
 	p.out.Flush()
 	p.terms, p.whole = p.terms+1, p.steps.Len()
+}
+
+// writeText escapes a term piece by piece, so that a huge one is not copied whole.
+func (p *Page) writeText(text []byte) {
+	for piece := range slices.Chunk(text, 4096) {
+		p.out.WriteString(html.EscapeString(string(piece)))
+	}
 }
 
 func escape(text string) string { return html.EscapeString(strings.ToValidUTF8(text, "\uFFFD")) }
