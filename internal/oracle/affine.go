@@ -150,6 +150,32 @@ func (g *grower) escape(root *term) {
 	}
 }
 
+// unscope makes a few of HVM4's lambdas unscoped functions, and swaps their
+// variables with numbers from anywhere in the definition.
+func (g *grower) unscope(root *term) {
+	for range 1 + g.IntN(3) {
+		var lambdas, numbers []*term
+		root.walkWritten(func(t *term) {
+			switch t.kind {
+			case lam:
+				lambdas = append(lambdas, t)
+			case num:
+				numbers = append(numbers, t)
+			}
+		})
+		if len(lambdas) == 0 || len(numbers) == 0 {
+			return
+		}
+		lambda, target := pick(g, lambdas...), pick(g, numbers...)
+		f, x, y := &variable{}, lambda.vars[0], &variable{}
+		for _, use := range root.occurrences()[x] {
+			*use = *target
+		}
+		*target, *lambda = *mention(x), *apply(mention(f), lambda.kids[0])
+		*root = *binding(let, f, binding(lam, y, binding(lam, x, mention(y))), root.with(root.kids...))
+	}
+}
+
 // labelLambdas labels some lambdas and applications.
 func (g *grower) labelLambdas(root *term) {
 	usual := pick(g, 0, g.label())

@@ -15,6 +15,9 @@ type AffineOptions struct {
 	LargeNumbers    bool // near 2^26 and 2^32
 	DupsOnly        bool // no superpositions or erasures
 	Definitions     bool // recursive ones too
+	// Stuck makes many terms stuck: on the result's own variables, and on constants,
+	// which in .ic are unbound names.
+	Stuck bool
 }
 
 // Affine generates an .ic program in which no variable repeats.
@@ -26,6 +29,13 @@ func Affine(r *rand.Rand, options AffineOptions) string {
 // definitions, matches, written and dynamic dups, and superpositions, erasures
 // and ↑ anywhere.
 func AffineHVM4(r *rand.Rand) string { return affine(growerHVM4(r)) }
+
+// StuckHVM4 is [AffineHVM4] with many stuck terms, and at times unscoped functions.
+func StuckHVM4(r *rand.Rand) string {
+	g := growerHVM4(r)
+	g.Stuck, g.Globals = true, g.chance(50)
+	return affine(g)
+}
 
 // Plain generates a plain .ic program, with repeated variables, self-application,
 // lets, numbers and definitions.
@@ -103,7 +113,9 @@ func affine(g *grower) string {
 	g.grow()
 	for _, root := range g.roots() {
 		g.makeAffine(root)
-		if g.Globals {
+		if g.Globals && g.hvm4 {
+			g.unscope(root)
+		} else if g.Globals {
 			g.escape(root)
 		}
 		if g.LabelledLambdas {

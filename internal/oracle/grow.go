@@ -97,6 +97,9 @@ func (g *grower) grow() {
 	case g.hvm4 && g.chance(10), !g.hvm4 && g.chance(40):
 		goal = g.sort(2)
 	}
+	for g.Stuck && !wild && g.chance(60) {
+		goal = arrow(g.sort(1), goal)
+	}
 	size := 20 + g.IntN(60)
 	if wild {
 		g.main = apply(g.build(c, goal, size/2), g.build(c, goal, size/4), g.build(c, goal, size/4))
@@ -226,6 +229,9 @@ func (t *term) clone() *term {
 
 // term builds a term of a sort, of very roughly the given size.
 func (g *grower) term(c context, s *sort, size int) *term {
+	if g.Stuck && g.chance(4) {
+		return named(constant, pick(g, "P", "Q"))
+	}
 	if g.impure && g.chance(14) {
 		return g.exotic(c, s, size)
 	}

@@ -121,7 +121,8 @@ func (m *machine) duplicate(d *floating) {
 	d.value = m.whnf(d.value)
 	d.busy = false
 	value := d.value
-	stuck := value.is(occurrence, ref, app, suc, swi, op, eql, and, or, dynSup, dynDup)
+	stuck := value.is(occurrence, ref, app, suc, swi, op, eql, and, or, dynSup, dynDup) ||
+		value.kind == constant && !m.hvm4
 	if m.err != nil || stuck && !m.collapsing {
 		return
 	}

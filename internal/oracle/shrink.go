@@ -10,7 +10,7 @@ import (
 // Shrink makes a program as short as it can while it still fails. It only deletes
 // and moves subterms within their scopes, so a plain or affine program stays so.
 func Shrink(syntax parse.Syntax, source string, fails func(source string) bool) string {
-	options := parse.Options{Syntax: syntax}
+	options := parse.Options{Syntax: syntax, Open: syntax == parse.IC}
 	for next, shrunk := 0, false; ; next++ {
 		p, err := FromSource(options, source)
 		if err != nil {
@@ -40,15 +40,8 @@ func Shrink(syntax parse.Syntax, source string, fails func(source string) bool) 
 // may be applied.
 func (p *Program) edits() (edits []func()) {
 	for _, root := range p.roots() {
-		uses, fixed := root.occurrences(), map[*term]bool{}
-		root.walk(func(t *term) {
-			if t.kind == dynDup {
-				// Its two lambdas are written as part of it.
-				fixed[t.kids[2]], fixed[t.kids[2].kids[0]] = true, true
-			}
-			if fixed[t] || t.kind == noCase {
-				return
-			}
+		uses := root.occurrences()
+		root.walkWritten(func(t *term) {
 			replace := func(with *term) { edits = append(edits, func() { *t = *with }) }
 			inline := func(x *variable, value, body *term) {
 				if len(uses[x]) == 1 {

@@ -27,7 +27,7 @@ func (p *Program) definitions(write func(*term) string) string {
 	return text.String()
 }
 
-// writer writes a well-scoped term in HVM4's syntax, with parentheses wherever
+// writer writes a term in HVM4's syntax, with parentheses wherever
 // precedence could matter.
 type writer struct {
 	names map[*variable]string
@@ -49,6 +49,33 @@ func (w writer) bind(vars ...*variable) string {
 		}
 	}
 	return cloned + name
+}
+
+// unscopedLambda is λv.y, if t is the let !f = λy.λv.y that "!f = λv;" stands for.
+func (t *term) unscopedLambda(uses map[*variable][]*term) *term {
+	if t.kind != let || t.kids[0].kind != lam {
+		return nil
+	}
+	outer, inner := t.kids[0], t.kids[0].kids[0]
+	if inner.kind != lam || inner.kids[0].kind != occurrence || inner.kids[0].vars[0] != outer.vars[0] || uses[inner.vars[0]] == nil {
+		return nil
+	}
+	return inner
+}
+
+// walkWritten is walk, but for the nodes that HVM4 writes as part of another.
+func (t *term) walkWritten(visit func(*term)) {
+	uses, implied := t.occurrences(), map[*term]bool{}
+	t.walk(func(u *term) {
+		if inner := u.unscopedLambda(uses); inner != nil {
+			implied[u.kids[0]], implied[inner], implied[inner.kids[0]] = true, true, true
+		} else if u.kind == dynDup {
+			implied[u.kids[2]], implied[u.kids[2].kids[0]] = true, true
+		}
+		if !implied[u] && u.kind != noCase {
+			visit(u)
+		}
+	})
 }
 
 // labelName spells a label in HVM4's base 64.
@@ -84,6 +111,9 @@ func (w writer) term(t *term) string {
 	case app:
 		return w.atom(t.kids[0]) + "(" + w.term(t.kids[1]) + ")"
 	case let:
+		if inner := t.unscopedLambda(w.uses); inner != nil {
+			return "!" + w.bind(t.vars...) + " = λ" + w.bind(inner.vars...) + "; " + w.term(t.kids[1])
+		}
 		return "!" + w.bind(t.vars...) + " = " + w.atom(t.kids[0]) + "; " + w.term(t.kids[1])
 	case sup:
 		return "&" + labelName(t.number) + "{" + joined(t.kids, w.term) + "}"

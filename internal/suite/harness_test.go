@@ -101,9 +101,11 @@ func eachWay(t *testing.T, test func(t *testing.T, w way)) {
 	}
 }
 
-// collect spares long runs most of their collections, which would be quadratic.
-func collect(run *engineRun, _ *rand.Rand) error {
-	if work := run.Work(); work < 2000 || work%997 == 0 && work < 200_000 {
+// collect comes after every step at first, and then ever more seldom, or long runs
+// would take quadratic time.
+func collect(run *engineRun, chance *rand.Rand) error {
+	const atEveryStep = 100
+	if work := run.Work(); work < atEveryStep || chance.Uint64N(work) < atEveryStep/4 {
 		return run.Collect()
 	}
 	return nil

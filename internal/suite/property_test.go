@@ -27,12 +27,13 @@ func affineSample(chance *rand.Rand) sample {
 	often := func() bool { return chance.IntN(3) == 0 }
 	options := oracle.AffineOptions{
 		Globals: often(), LabelledLambdas: often(), LargeLabels: often(), LargeNumbers: often(), Definitions: often(),
+		Stuck: often(),
 	}
 	return sample{parse.IC, oracle.Affine(chance, options)}
 }
 
 func scopedSample(chance *rand.Rand) sample {
-	options := oracle.AffineOptions{LargeLabels: chance.IntN(4) == 0, Definitions: chance.IntN(3) == 0}
+	options := oracle.AffineOptions{LargeLabels: chance.IntN(4) == 0, Definitions: chance.IntN(3) == 0, Stuck: chance.IntN(3) == 0}
 	return sample{parse.IC, oracle.Affine(chance, options)}
 }
 
@@ -41,9 +42,16 @@ func superposedSample(chance *rand.Rand) sample {
 	return sample{parse.IC, source}
 }
 
-func affineHVM4Sample(chance *rand.Rand) sample { return sample{parse.HVM4, oracle.AffineHVM4(chance)} }
-func plainSample(chance *rand.Rand) sample      { return sample{parse.IC, oracle.Plain(chance)} }
-func plainHVM4Sample(chance *rand.Rand) sample  { return sample{parse.HVM4, oracle.PlainHVM4(chance)} }
+func affineHVM4Sample(chance *rand.Rand) sample {
+	if chance.IntN(4) == 0 {
+		return stuckHVM4Sample(chance)
+	}
+	return sample{parse.HVM4, oracle.AffineHVM4(chance)}
+}
+
+func stuckHVM4Sample(chance *rand.Rand) sample { return sample{parse.HVM4, oracle.StuckHVM4(chance)} }
+func plainSample(chance *rand.Rand) sample     { return sample{parse.IC, oracle.Plain(chance)} }
+func plainHVM4Sample(chance *rand.Rand) sample { return sample{parse.HVM4, oracle.PlainHVM4(chance)} }
 
 // expect is the outcome of a run of which the oracle says this.
 func expect(result oracle.Result, err error) (outcome, error) {
@@ -151,7 +159,7 @@ func TestSuperposedProgramsMatchEachWorld(t *testing.T) {
 
 func anySample(chance *rand.Rand) sample {
 	kinds := []func(*rand.Rand) sample{
-		affineSample, affineSample, affineHVM4Sample, affineHVM4Sample, affineHVM4Sample,
+		affineSample, affineSample, affineHVM4Sample, stuckHVM4Sample, stuckHVM4Sample,
 		scopedSample, plainSample, plainHVM4Sample, superposedSample,
 	}
 	return kinds[chance.IntN(len(kinds))](chance)

@@ -31,15 +31,15 @@ type sample struct {
 }
 
 func (s sample) compile() *program {
-	compiler := ic.Compiler{Syntax: ic.IC}
+	compiler := ic.Compiler{Syntax: ic.IC, Open: true}
 	if s.syntax == parse.HVM4 {
-		compiler.Syntax = ic.HVM4
+		compiler = ic.Compiler{Syntax: ic.HVM4}
 	}
 	return must(compileWith(compiler, "random", s.source))
 }
 
 func (s sample) reference() *oracle.Program {
-	return must(oracle.FromSource(parse.Options{Syntax: s.syntax}, s.source))
+	return must(oracle.FromSource(parse.Options{Syntax: s.syntax, Open: s.syntax == parse.IC}, s.source))
 }
 
 func must[T any](value T, err error) T {
