@@ -85,7 +85,7 @@ func (m *machine) applyRed(t *term) *term {
 		m.fail(errNoCase())
 	case body.is(mat, use):
 		return m.matchRed(t)
-	case body.kind == ctr || m.neutral(body):
+	case m.collapsing || body.is(ctr, constant, dry):
 		return node(dry, guarded, argument)
 	}
 	return nil
