@@ -22,7 +22,8 @@ func (x *extended) eliminatorSup(frame, t uint64) Status {
 	for i := ic32.Loc(1); i < size; i++ {
 		var left, right uint64
 		// Rules look into a match, or a constructor being filled, without reducing it.
-		if kind == ic32.Case || kind == ic32.Prim || i == 2 && isSecondPhase(frame, ic32.RedApp) {
+		// Only collapse puts a match behind a dup, and then the match is stuck for good.
+		if kind == ic32.Case && !ic32.IsDup(mem.At(node+i)) || kind == ic32.Prim || i == 2 && isSecondPhase(frame, ic32.RedApp) {
 			left, right = x.splitNode(label, mem.At(node+i))
 		} else {
 			left, right = x.split(label, mem.At(node+i))
