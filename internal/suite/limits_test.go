@@ -139,7 +139,7 @@ func TestMemoryFollowsTheLiveTerm(t *testing.T) {
 	}
 }
 
-func TestMachinesLeakNothing(t *testing.T) {
+func TestSmallMachinesLeakNothing(t *testing.T) {
 	program := compile(t, "tiny.hvm4", "@f=λ&x.x+x @f(1)")
 	heldAfter := func(machines int) int64 {
 		for range machines {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ic/ic"
-	"github.com/ic/ic/internal/oracle"
 )
 
 const (
@@ -54,8 +52,9 @@ func traceOf(t *testing.T, s *ic.Stepper) (steps []string) {
 	return steps
 }
 
-// stepThrough is way.run for a stepper that shows its terms.
-func stepThrough(t *testing.T, program *program, options ic.Options, first int) (o outcome) {
+// stepThrough is way.run for a stepper that shows its terms. It fails at a step that
+// does not show as one should.
+func stepThrough(program *program, options ic.Options, first int) (o outcome, fault error) {
 	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
 	s := program.NewStepper(options)
 	defer s.Close()
@@ -63,30 +62,29 @@ func stepThrough(t *testing.T, program *program, options ic.Options, first int) 
 		s.SetMaxResults(uint64(first))
 	}
 	visits := uint64(0)
-	err := s.Walk(t.Context(), 0, mostWatched, func() error {
-		require.Equal(t, visits, s.Step())
-		visits++
-		require.NotEmpty(t, termOf(s))
-		if s.Rule() != (ic.Rule{}) {
-			require.NotEmpty(t, s.Redex(), "step %d: %s", s.Step(), marked(s))
-			_, isRule := ic.ParseRule(s.Rule().String())
-			require.True(t, isRule, s.Rule())
+	err := s.Walk(context.Background(), 0, mostWatched, func() error {
+		_, isRule := ic.ParseRule(s.Rule().String())
+		if s.Step() != visits || termOf(s) == "" || s.Rule() != (ic.Rule{}) && (!isRule || s.Redex() == "") {
+			fault = fmt.Errorf("visit %d is to step %d: %s", visits, s.Step(), marked(s))
 		}
-		return nil
+		visits++
+		return fault
 	})
 	if err == nil {
-		err = s.Seek(t.Context(), math.MaxUint64)
+		err = s.Seek(context.Background(), math.MaxUint64)
 	}
 	var result strings.Builder
 	if s.PrintResult(&result) == nil && result.Len() > 0 {
 		o.Lines = append(o.Lines, result.String())
 	}
 	o.Outcome, o.Work = ic.OutcomeOf(err), s.Step()
-	return o
+	return o, fault
 }
 
 func requireSteppingMatchesRunning(t *testing.T, program *program, options ic.Options, first int, source string) {
-	want, got := plainly.run(program, options, first), stepThrough(t, program, options, first)
+	want := plainly.run(program, options, first)
+	got, fault := stepThrough(program, options, first)
+	require.NoError(t, fault, source)
 	require.Equal(t, want.Outcome, got.Outcome, source)
 	if want.Outcome == ic.Normal {
 		require.Equal(t, want.text(), got.text(), source)
@@ -119,16 +117,23 @@ func TestSteppingMatchesRunning(t *testing.T) {
 	})
 }
 
-func TestSteppingMatchesRunningOnRandomHVM4(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
-		for _, source := range []string{oracle.AffineHVM4(chance), oracle.PlainHVM4(chance)} {
-			program, options := compile(t, "random.hvm4", source), ic.Options{Goal: ic.Lines, MaxSteps: 10 * oracleFuel}
-			if plainly.run(program, ic.Options{Goal: ic.Lines, MaxSteps: oracleFuel}, firstResults).Outcome != ic.Normal {
-				return false
+// TestWaysMatchEachOther holds compiled code to the stepwise way in turn.
+func TestSteppingMatchesRunningOnRandomPrograms(t *testing.T) {
+	forSamples(t, anySample, func(s sample) error {
+		program := s.compile()
+		for _, goal := range []ic.Goal{ic.NormalForm, ic.Lines} {
+			options := ic.Options{Goal: goal, MaxSteps: 150}
+			want := stepwise.run(program, options, firstResults)
+			got, fault := stepThrough(program, options, firstResults)
+			if fault != nil {
+				return fault
 			}
-			requireSteppingMatchesRunning(t, program, options, firstResults, source)
+			// A stepper that has not finished gives no lines.
+			if got.Outcome != want.Outcome || got.Work != want.Work || want.Outcome == ic.Normal && got.text() != want.text() {
+				return fmt.Errorf("goal %d:\nwant %+v\n got %+v", goal, want, got)
+			}
 		}
-		return true
+		return nil
 	})
 }
 
