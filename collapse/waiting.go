@@ -2,10 +2,8 @@ package collapse
 
 import "github.com/ic/ic/ic32"
 
-// Note: waiting parts
-//
-// A part that is stuck on a variable cannot be entered until the variable's lambda
-// has been, and that lambda may be inside another such part:
+// Note [Waiting parts]. A part that is stuck on a variable cannot be entered until the
+// variable's lambda has been, and that lambda may be inside another such part:
 //
 //	λt.(t ($x1 λ$x0.0) ($x2 λ$x1.0) λ$x2.$x0)
 //

@@ -112,7 +112,7 @@ func (r *Reducer[W]) unwind(t, blocker W) Status {
 		}
 		if ic32.Floating.Has(ic32.KindOf(frame)) {
 			r.publish(ic32.Val(frame), r.wrap(t, blocker))
-		} else if blocker != ic32.Hole[W]() && WordOf(frame, 0) != 0 {
+		} else if blocker != ic32.Hole[W]() && Slot(frame, 0) != ic32.Val(frame) {
 			// Another child is read back first, such as the cases of a match, and may
 			// substitute the variable. The wrapper will tell.
 			r.Words[ic32.Val(frame)] = r.wrap(t, blocker)

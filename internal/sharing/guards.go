@@ -8,10 +8,8 @@ import (
 	"github.com/ic/ic/parse"
 )
 
-// Note: guards
-//
-// A recursive reference in a branch of a stuck switch must not expand, or a
-// recursive function would have no normal form. So it gets a guard, which is a
+// Note [Guards]. A recursive reference in a branch of a stuck switch must not expand,
+// or a recursive function would have no normal form. So it gets a guard, which is a
 // number just if the switches around it have theirs:
 //
 //	?n{0:z;+:@f;}   becomes   !g = n; ?g{0:z;+:unfold(g, @f);}
