@@ -18,11 +18,13 @@ func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0))
 
 // survey checks that most programs end, that they do real work, and that between
 // them they apply the given rules.
-func survey(t *testing.T, rules string, run func(*rand.Rand) (Result, error)) {
+func survey(t *testing.T, rules string, generate func(*rand.Rand) *Program, run func(*Program) (Result, error)) {
 	t.Helper()
 	ended, busy, applied := 0, 0, map[string]int{}
 	for seed := range samples {
-		result, err := run(seeded(seed))
+		p := generate(seeded(seed))
+		p.onRule = func(outer, inner kind) { applied[strings.TrimSuffix(string(outer+"-"+inner), "-")]++ }
+		result, err := run(p)
 		if err != nil {
 			require.NotErrorIs(t, err, ErrUnsupported, "seed %d", seed)
 			continue
@@ -30,9 +32,6 @@ func survey(t *testing.T, rules string, run func(*rand.Rand) (Result, error)) {
 		ended++
 		if result.Work >= 10 {
 			busy++
-		}
-		for rule, n := range result.Rules {
-			applied[rule] += n
 		}
 	}
 	t.Logf("%d of %d end, %d after 10 steps or more", ended, samples, busy)
@@ -50,9 +49,8 @@ func TestAffine(t *testing.T) {
 		core + "REF":            {Definitions: true},
 		core + "APP-LAM-LABELS": {Globals: true, LabelledLambdas: true, LargeLabels: true, LargeNumbers: true},
 	} {
-		survey(t, rules, func(r *rand.Rand) (Result, error) {
-			return program(t, parse.IC, Affine(r, options)).Normal(5000)
-		})
+		survey(t, rules, func(r *rand.Rand) *Program { return program(t, parse.IC, Affine(r, options)) },
+			func(p *Program) (Result, error) { return p.Normal(5000) })
 	}
 }
 
@@ -62,9 +60,8 @@ func TestAffineHVM4(t *testing.T) {
 	for position := range strings.FieldsSeq("APP MAT USE OP2 OP2-NUM EQL EQL-RIGHT AND OR DSU DDU RED RED-MAT") {
 		rules += " " + position + "-ERA " + position + "-SUP " + position + "-INC"
 	}
-	survey(t, rules, func(r *rand.Rand) (Result, error) {
-		return program(t, parse.HVM4, AffineHVM4(r)).Lines(20, 5000)
-	})
+	survey(t, rules, func(r *rand.Rand) *Program { return program(t, parse.HVM4, AffineHVM4(r)) },
+		func(p *Program) (Result, error) { return p.Lines(20, 5000) })
 }
 
 func TestPlainProgramsEnd(t *testing.T) {

@@ -9,10 +9,9 @@ type Result struct {
 	Text string
 	// Lines holds the results in order. Only [Program.Lines] can have several.
 	Lines []string
-	// Work is the number of rules applied, and Rules the number of each. They are
-	// the language's own only for Normal and Whnf on an affine program.
-	Work  int
-	Rules map[string]int
+	// Work is the number of rules applied. It is the language's own only for Normal
+	// and Whnf on an affine program.
+	Work int
 	// Late says that a late substitution made a redex in a part already visited.
 	Late bool
 	// Unscoped says that collapse met a variable outside its lambda.
@@ -79,7 +78,6 @@ func (p *Program) start(fuel int) *machine {
 	const visitsPerStep = 100
 	m := &machine{Program: p, fuel: fuel, recursive: p.recursive()}
 	m.left = min(fuel+1000, 1<<24) * visitsPerStep
-	m.Rules = map[string]int{}
 	m.root = m.instantiate(p.main)
 	return m
 }
@@ -95,11 +93,11 @@ func (m *machine) printed() (Result, error) {
 	return m.Result, m.err
 }
 
-// count records one interaction between two kinds.
-func (m *machine) count(outer, inner kind) { m.countRule(string(outer + "-" + inner)) }
-
-func (m *machine) countRule(rule string) {
-	m.Rules[rule]++
+// count records one interaction, by the two halves of its name.
+func (m *machine) count(outer, inner kind) {
+	if m.onRule != nil {
+		m.onRule(outer, inner)
+	}
 	if m.Work++; m.Work > m.fuel {
 		m.fail(ErrFuel)
 	}

@@ -8,9 +8,10 @@ import (
 
 // Program is a main term and its definitions.
 type Program struct {
-	hvm4 bool
-	main *term
-	defs map[string]*term
+	hvm4   bool
+	main   *term
+	defs   map[string]*term
+	onRule func(outer, inner kind) // if set, hears of each interaction
 }
 
 // FromSource parses a program. The options give its syntax.

@@ -46,7 +46,7 @@ func (m *machine) expand(t *term) *term {
 	if held {
 		return nil
 	}
-	m.countRule("REF")
+	m.count(ref, "")
 	return m.instantiate(m.defs[t.name])
 }
 
@@ -87,10 +87,9 @@ func split(value *term, d floating) (left, right *term) {
 
 // copyNode gives two nodes like t, which share its children through dups like d.
 func copyNode(t *term, d floating) (left, right *term) {
-	left, right = t.with(), t.with()
-	for _, kid := range t.kids {
-		a, b := split(kid, d)
-		left.kids, right.kids = append(left.kids, a), append(right.kids, b)
+	left, right = t.with(make([]*term, len(t.kids))...), t.with(make([]*term, len(t.kids))...)
+	for i, kid := range t.kids {
+		left.kids[i], right.kids[i] = split(kid, d)
 	}
 	return left, right
 }
@@ -162,7 +161,7 @@ func (m *machine) application(t *term) *term {
 		m.count(app, lam)
 		return m.substitute(function, argument)
 	case function.kind == lam:
-		m.countRule("APP-LAM-LABELS")
+		m.count(app, "LAM-LABELS")
 		y, z := &variable{}, &variable{}
 		inner := binding(lam, y, mention(z))
 		inner.number = t.number

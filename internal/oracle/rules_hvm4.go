@@ -48,7 +48,7 @@ func (m *machine) match(t *term) *term {
 	case value.is(era, sup, inc):
 		return m.pass(t, 1, cases.kind)
 	case cases.kind == use:
-		m.countRule("USE-VAL")
+		m.count(use, "VAL")
 		return apply(cases.kids[0], value)
 	case value.is(num, ctr):
 		m.count(mat, value.kind)
@@ -151,7 +151,7 @@ func (m *machine) equality(t *term) *term {
 	case !m.collapsing && (left.kind == occurrence || right.kind == occurrence):
 		return nil
 	case !alike(left, right):
-		m.countRule("EQL-NOT")
+		m.count(eql, "NOT")
 		return number(0)
 	}
 	m.count(eql, left.kind)

@@ -20,9 +20,9 @@ import (
 
 // program is a source, compiled for the API and, once a way needs it, for the engine.
 type program struct {
-	*ic.Program
-	funcs    map[string]ic.Func
-	compiled func() *compiled
+	*ic.Program // nil if every way is to drive the engine
+	funcs       map[string]ic.Func
+	compiled    func() *compiled
 }
 
 func compileWith(compiler ic.Compiler, name, text string) (*program, error) {
@@ -139,7 +139,7 @@ func (w way) run(p *program, options ic.Options, first int) (o outcome) {
 	options.Stepwise = options.Stepwise || w.stepwise
 	options.Log = func(line string) { o.Lines = append(o.Lines, line) }
 	var run runner
-	if w.wide || w.threads > 0 || w.between != nil {
+	if p.Program == nil || w.wide || w.threads > 0 || w.between != nil {
 		run = w.startEngine(p, options)
 	} else {
 		run = machineRun{p.NewMachine(options)}

@@ -77,7 +77,7 @@ func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		program, counted := s.compile(), want.Outcome == ic.Normal && !strings.Contains(s.source, "@")
+		program, counted := s.compileOnce(), want.Outcome == ic.Normal && !strings.Contains(s.source, "@")
 		err = inEachWay(func(w way) error {
 			got := w.run(program, ic.Options{MaxSteps: generousSteps}, 0)
 			if err := got.differs(want); err != nil || !counted || got.Work == uint64(normal.Work) {
@@ -89,7 +89,7 @@ func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
 		if err != nil || !counted || strings.Contains(normal.Text, "*") {
 			return err
 		}
-		return plainly.run(sample{parse.IC, normal.Text}.compile(), ic.Options{}, 0).differs(want)
+		return plainly.run(sample{parse.IC, normal.Text}.compileOnce(), ic.Options{}, 0).differs(want)
 	})
 }
 
@@ -102,7 +102,7 @@ func linesMatchTheInterpreter(s sample) error {
 	if err != nil {
 		return err
 	}
-	program := s.compile()
+	program := s.compileOnce()
 	return inEachWay(func(w way) error {
 		return w.run(program, ic.Options{Goal: ic.Lines, MaxSteps: generousSteps}, firstResults).differs(want)
 	})
@@ -134,7 +134,7 @@ func matchesTheLambdaCalculus(goal ic.Goal) property {
 			}
 			want.Lines = asSet(append(want.Lines, answer))
 		}
-		program := s.compile()
+		program := s.compileOnce()
 		return inEachWay(func(w way) error {
 			got := w.run(program, ic.Options{Goal: goal, MaxSteps: generousSteps}, 0)
 			if strings.Contains(s.source, "&") && s.syntax == parse.IC {
@@ -169,7 +169,7 @@ func anySample(chance *rand.Rand) sample {
 // not end soon, the ways must agree on the results that they have found so far.
 func waysMatchEachOther(s sample) error {
 	const soon = 1000
-	program := s.compile()
+	program := s.compileOnce()
 	for _, goal := range []ic.Goal{ic.NormalForm, ic.Tree, ic.Lines} {
 		options := ic.Options{Goal: goal, MaxSteps: soon}
 		want := stepwise.run(program, options, firstResults)

@@ -30,12 +30,19 @@ type sample struct {
 	source string
 }
 
-func (s sample) compile() *program {
-	compiler := ic.Compiler{Syntax: ic.IC, Open: true}
+func (s sample) compiler() ic.Compiler {
 	if s.syntax == parse.HVM4 {
-		compiler = ic.Compiler{Syntax: ic.HVM4}
+		return ic.Compiler{Syntax: ic.HVM4}
 	}
-	return must(compileWith(compiler, "random", s.source))
+	return ic.Compiler{Syntax: ic.IC, Open: true}
+}
+
+func (s sample) compile() *program { return must(compileWith(s.compiler(), "random", s.source)) }
+
+// compileOnce is for the engine alone. Compiling is much of what a small program costs.
+func (s sample) compileOnce() *program {
+	forEngine := compileForEngine(s.compiler(), ic.Source{Name: "random", Text: []byte(s.source)}, s.compiler().Syntax)
+	return &program{compiled: func() *compiled { return forEngine }}
 }
 
 func (s sample) reference() *oracle.Program {
