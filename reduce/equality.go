@@ -1,6 +1,10 @@
 package reduce
 
-import "github.com/ic/ic/ic32"
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
 
 // compare gives === an operand. Once it has both, the first is in the node.
 func (x *extended) compare(frame, b uint64) Status {
@@ -29,9 +33,9 @@ func (x *extended) compare(frame, b uint64) Status {
 
 // eqlAny takes a wildcard on either side:
 //
-//   - === b
-//     ------- EQL-ANY
-//     1
+//	(* === b)
+//	--------- EQL-ANY
+//	1
 func (x *extended) eqlAny() Status {
 	if !x.Fire(ic32.EqlAny) {
 		return Paused
@@ -47,18 +51,19 @@ func (x *extended) eqlAny() Status {
 //	a === c .&. b === d
 func (x *extended) eqlCtr(a, b uint64) Status {
 	const incHead = uint64(ic32.Inc) << 32
+	if ic32.Ext(a) != ic32.Ext(b) {
+		return x.eqlUnlike()
+	}
 	if !x.Fire(ic32.EqlCtr) {
 		return Paused
 	}
 	pair := func(i ic32.Loc) uint64 {
 		return x.operation(ic32.Equal, x.Words[ic32.Val(a)+i], x.Words[ic32.Val(b)+i])
 	}
-	switch shape := ic32.Ext(a); {
-	case shape != ic32.Ext(b):
-		return x.give(number(0))
-	case shape == ic32.ShapeSuc:
+	switch ic32.Ext(a) {
+	case ic32.ShapeSuc:
 		return x.give(x.Node(incHead, pair(0)))
-	case shape == ic32.ShapeCon:
+	case ic32.ShapeCon:
 		return x.give(x.Node(incHead, x.operation(ic32.And, pair(0), x.Node(incHead, pair(1)))))
 	}
 	return x.give(x.allEqual(x.words(a), x.words(b)))
@@ -87,15 +92,14 @@ func (x *extended) eqlLam(a, b uint64) Status {
 //	-------------------------    ------------- EQL-MAT
 //	h === i .&. m === n          f === g
 func (x *extended) eqlMat(a, b uint64) Status {
-	if !x.Fire(ic32.EqlMat) {
-		return Paused
-	}
 	casesA, casesB := x.Shapes[ic32.Ext(a)].Patterns, x.Shapes[ic32.Ext(b)].Patterns
 	switch {
-	case len(casesA) == 0 && len(casesB) == 0:
+	case !slices.Equal(casesA[:min(len(casesA), 1)], casesB[:min(len(casesB), 1)]):
+		return x.eqlUnlike()
+	case !x.Fire(ic32.EqlMat):
+		return Paused
+	case len(casesA) == 0:
 		return x.give(x.allEqual(x.words(a), x.words(b)))
-	case len(casesA) == 0 || len(casesB) == 0 || casesA[0] != casesB[0]:
-		return x.give(number(0))
 	}
 	return x.give(x.allEqual([]uint64{x.words(a)[0], x.laterCases(a)}, []uint64{x.words(b)[0], x.laterCases(b)}))
 }
@@ -125,15 +129,22 @@ func (x *extended) eqlApp(a, b uint64) Status {
 
 // eqlAtom compares anything else. Only a term without parts can be equal:
 //
-//	k === k    a === b
-//	-------    ------- EQL-NUM, EQL-NAM, …
-//	1          0
+//	k === k
+//	------- EQL-NUM, EQL-NAM, …
+//	1
 func (x *extended) eqlAtom(a, b uint64) Status {
-	if !x.Fire(ic32.EqlAtom) {
-		return Paused
+	if a != b || !x.isAtomic(a) {
+		return x.eqlUnlike()
 	}
-	return x.give(number(ic32.Truth(a == b && x.isAtomic(a))))
+	return x.shortCircuit(ic32.EqlAtom, number(1))
 }
+
+// eqlUnlike takes two terms whose outermost nodes differ:
+//
+//	a === b
+//	------- EQL-NUM, EQL-CTR, …
+//	0
+func (x *extended) eqlUnlike() Status { return x.shortCircuit(ic32.EqlUnlike, number(0)) }
 
 func (x *extended) allEqual(a, b []uint64) uint64 {
 	all := number(1)

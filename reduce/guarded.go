@@ -21,7 +21,7 @@ func (x *extended) applyGuarded(frame, t uint64) Status {
 		return x.become(ic32.MakeExt(ic32.RedApp, ic32.Swapped, ic32.Val(frame)), other)
 	case kind == ic32.Red || functions.Has(kind):
 		return x.appRedLam(ic32.AppRedLam, name, t, other)
-	case !x.Fire(ic32.AppRedStuck):
+	case !x.Fire(ic32.AppRedInert):
 		return Paused
 	}
 	return x.give(x.dry(x.red(name, t), other))

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ic/ic/ic32"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/trace"
 	"github.com/ic/ic/trace/draw"
@@ -41,12 +40,12 @@ type Page struct {
 	out   *bufio.Writer // onto steps
 	// notes are what stands beside a term: a rule's definition, or the result.
 	notes     []string
-	explained map[redex]int // the index of each rule's note
+	explained map[string]int // the index of each rule's note, by its text
 }
 
 // New returns an empty page.
 func New(budget *limit.Budget) *Page {
-	p := &Page{steps: limit.Buffer{Budget: budget}, explained: map[redex]int{}}
+	p := &Page{steps: limit.Buffer{Budget: budget}, explained: map[string]int{}}
 	p.out = bufio.NewWriter(&p.steps)
 	return p
 }
@@ -59,12 +58,12 @@ func (p *Page) Full() bool { return p.terms > MaxSteps || p.whole >= MaxBytes }
 
 // Add appends a term and its net, with the rule that is due.
 func (p *Page) Add(s *trace.Snapshot, net *draw.Net) {
-	r := redex{s.RuleName, s.Rule == ic32.DupSupCommute || s.Rule == ic32.AppLamCommute}
-	if _, known := p.explained[r]; !known {
-		p.explained[r] = len(p.notes)
-		p.notes = append(p.notes, explain(notation{s.Style.HVM4}, r))
+	note := explain(s)
+	if _, known := p.explained[note]; !known {
+		p.explained[note] = len(p.notes)
+		p.notes = append(p.notes, note)
 	}
-	p.add(s, net, p.explained[r])
+	p.add(s, net, p.explained[note])
 }
 
 // AddLast appends the term at which a run is done, with the text of its result.
@@ -118,20 +117,4 @@ func (p *Page) Write(w *bufio.Writer, title, ending string) {
 		w.Write(piece)
 	}
 	fill.WriteString(w, after)
-}
-
-func explain(n notation, r redex) string {
-	if r.Outer == "" {
-		return "<div><h2>Next rule</h2>None: the run has stopped.</div>"
-	}
-	d, figures := n.define(r), ""
-	for _, rewrite := range d.rewrites {
-		before, after, _ := strings.Cut(escape(rewrite), "⇒")
-		figures += "<figure><pre>" + strings.TrimSpace(before) + "</pre><pre>" + strings.TrimSpace(after) + "</pre></figure>"
-	}
-	reading := "What is above the line becomes what is below."
-	if strings.Contains(figures, "←") {
-		reading += " x ← a puts a where x is used."
-	}
-	return fmt.Sprintf("<div><h2>Next rule <b>%s</b></h2>%s<p>%s</p><small>%s</small></div>", r, figures, escape(d.meaning), reading)
 }
