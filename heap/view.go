@@ -56,7 +56,7 @@ func (v *View) Cyclic(root uint64) bool {
 		term uint64
 		next ic32.Loc
 	}
-	const named ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Tmp
+	const named ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Tmp | 1<<ic32.Unfold
 	inside := map[ic32.Loc]bool{} // false once finished
 	for roots := []uint64{v.Resolve(root)}; len(roots) > 0; {
 		path := []visit{{term: roots[len(roots)-1]}}
