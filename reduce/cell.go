@@ -70,11 +70,15 @@ func (x *extended) copiesStuck(frame, t uint64) bool {
 	if x.CopyStuck {
 		return true
 	}
-	isOwn := !ic32.IsDup(frame) || x.program.IsOwnLabel(ic32.Label(frame))
 	if ic32.KindOf(t) == ic32.Tmp && t != x.open {
 		t = x.Words[ic32.Val(t)]
 	}
-	return isOwn && x.program.Freezes && !ic32.Floating.Has(ic32.KindOf(t))
+	return x.mustNotFloat(frame) && !ic32.Floating.Has(ic32.KindOf(t))
+}
+
+// mustNotFloat reports whether a dup or a shared cell stands for a repeated variable.
+func (x *extended) mustNotFloat(frame uint64) bool {
+	return x.program.Freezes && (!isDup(frame) || x.program.IsOwnLabel(uint32(frame>>32)%ic32.WideLabels))
 }
 
 // update stores the value of the cell on top of the spine for its other readers, and

@@ -1,6 +1,9 @@
 package reduce
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/heap"
+	"github.com/ic/ic/ic32"
+)
 
 // The path leads from a root to the word in focus. It lies at the foot of the
 // stack, two words to a step: a term, and the index of one of its children.
@@ -35,13 +38,15 @@ func (r *Reducer[W]) Parent() (parent W, child ic32.Loc) {
 // Focus is the word in focus.
 func (r *Reducer[W]) Focus() *W { return &r.Words[r.focusLoc()] }
 
-func (r *Reducer[W]) focusLoc() ic32.Loc { return Slot(r.Parent()) }
+// focusLoc is Slot of Parent, spelled out to spare each step of a walk a call.
+func (r *Reducer[W]) focusLoc() ic32.Loc {
+	path := heap.MemOf(r.Stack)
+	parent, child := path.At(r.floor-2), ic32.Val(path.At(r.floor-1))
+	return ic32.Val(parent) + ic32.ChildWord(uint64(parent), child)
+}
 
 // Slot is where a term's nth child is, as written.
 func Slot[W ic32.Word](parent W, child ic32.Loc) ic32.Loc {
-	if !ic32.IsWide[W]() {
-		return ic32.Val(parent) + child
-	}
 	return ic32.Val(parent) + ic32.ChildWord(uint64(parent), child)
 }
 

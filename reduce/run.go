@@ -152,7 +152,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			left := spine.At(top + ic32.Loc(in.Subject))
 			right := left
 			// In .ic a written dup floats on a name.
-			if !x.isAtomic(left) || ic32.Inert.Holds(left) && !x.copiesStuck(head, left) {
+			if !x.isAtomic(left) || ic32.Inert.Holds(left) && !x.CopyStuck && !x.mustNotFloat(head) {
 				cell := x.Alloc(1)
 				mem.Set(cell, left)
 				left, right = head|uint64(cell), head|sideBit|uint64(cell)

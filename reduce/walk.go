@@ -65,27 +65,31 @@ down:
 				x.wanted = &target.Procs[arguments]
 				return x.stopAt(atNewCode, t, top)
 			}
-			// The node's words become slots, and the arguments follow them in place of
-			// their frames. Those are in the opposite order, and so swap in pairs.
+			// The node's words become slots, and the arguments follow them in place of their
+			// frames. If they would overwrite frames not yet read, they go by way of the top.
 			size := ic32.Loc(target.Size)
-			top -= arguments
-			for low, high := top, top+arguments; low < high; low++ {
-				high--
-				outer, inner := spine.At(low), spine.At(high)
-				spine.Set(low, mem.At(locOf(inner)+1))
-				spine.Set(high, mem.At(locOf(outer)+1))
+			base := top - arguments
+			first := base + size
+			if arguments > size+1 {
+				first = top + size
 			}
-			for slot := top + arguments; slot > top; slot-- {
-				spine.Set(slot-1+size, spine.At(slot-1))
+			for i := range arguments {
+				spine.Set(first+i, mem.At(locOf(spine.At(top-1-i))+1))
+			}
+			for i := ic32.Loc(0); first != base+size && i < arguments; i++ {
+				spine.Set(base+size+i, spine.At(first+i))
 			}
 			for i := range size {
-				spine.Set(top+i, mem.At(locOf(t)+i))
+				spine.Set(base+i, mem.At(locOf(t)+i))
 			}
-			x.Top = top
+			x.Top = base
 			return atInstr, entry
 
 		case ic32.Tmp, ic32.Name, ic32.Atom, ic32.Dry:
 			return x.stopAt(atOther, t, top)
+
+		// Any other kind is a value. Naming a few gives Go enough cases for a jump table.
+		case ic32.Num, ic32.Ctr, ic32.CtrShared, ic32.Sup:
 		}
 
 		for ; x.Next < x.Limit; top-- {
