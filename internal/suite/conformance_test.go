@@ -97,6 +97,10 @@ func readFlags(t *testing.T, flags []string) (compiler ic.Compiler, options ic.O
 	return compiler, options, first
 }
 
+// stepsPerCall allows for the rules that a stepwise run counts where a compiled one
+// counts a call. A case that must finish within a limit gives it for the compiled run.
+const stepsPerCall = 20
+
 func TestEdgeCases(t *testing.T) {
 	for _, c := range loadCases(t, "edges") {
 		t.Run(c.Area+"/"+c.Name, func(t *testing.T) {
@@ -114,6 +118,10 @@ func TestEdgeCases(t *testing.T) {
 				if options.MaxMemory != 0 {
 					// It takes millions of steps to fill the heap.
 					w.stride, w.turn = 100_000, 10_000
+				}
+				options := options
+				if w.stepwise && c.Exit == 0 {
+					options.MaxSteps *= stepsPerCall
 				}
 				got := w.run(program, options, first)
 				assert.Equal(t, c.Exit, map[ic.Outcome]int{
@@ -162,4 +170,17 @@ func TestCollapseLiftsALateSuperpositionInItsPlace(t *testing.T) {
 		assert.Equal(t, "&0{&1{λa.?a{0:1;+:3;},λb.?b{0:1;+:4;}},&1{λc.?c{0:2;+:3;},λd.?d{0:2;+:4;}}}",
 			w.run(program, ic.Options{Goal: ic.Tree}, 0).text())
 	})
+}
+
+// The dups clash, so that one's value holds its own variable. It must not act while
+// that value is walked, which would use the value twice.
+func TestFloatingDupWhoseValueHoldsItsVariable(t *testing.T) {
+	program := compile(t, "own.ic", "!&4{a,b} = λc.!&4{d,e} = c; (e d); !&5{f,g} = b; (a (g 0))")
+	eachWay(t, func(t *testing.T, w way) { assert.EqualValues(t, 8, w.run(program, ic.Options{}, 0).Work) })
+}
+
+func TestWrittenDupFloatsOnAConstant(t *testing.T) {
+	program, err := compileWith(ic.Compiler{Open: true}, "open.ic", "@f = λx.!&7{a,b} = x; a (@f P)")
+	require.NoError(t, err)
+	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "! &7{a,b} = P;\na", w.run(program, ic.Options{}, 0).text()) })
 }

@@ -110,6 +110,9 @@ func TestSteppingMatchesRunning(t *testing.T) {
 		for _, c := range loadCases(t, "edges") {
 			compiler, options, first := readFlags(t, c.Flags)
 			options.MaxMemory /= 16 // which takes less time to fill
+			if c.Exit == 0 {
+				options.MaxSteps *= stepsPerCall
+			}
 			if program, err := compileWith(compiler, "case", c.Source); err == nil {
 				t.Run(c.Name, func(t *testing.T) { requireSteppingMatchesRunning(t, program, options, first, c.Source) })
 			}
