@@ -108,8 +108,5 @@ var reasons = [...]struct{ name, text, hint string }{
 		hint: "make each function that repeats its argument a definition, and each use of it can have labels of its own",
 	},
 	sharing.Fuses: {name: "fuses", text: "copied by dups: it is composed with itself, and fuses"},
-	sharing.MayEscape: {
-		name: "may-escape", text: "copied by dups with new labels: the variable of a function in it may leave that function",
-		hint: "a variable leaves by $, by a labelled application, or through a label that both copies the function and is used inside it",
-	},
+	sharing.Unscoped: {name: "unscoped", text: "copied by dups: it may hold a function whose variable is used outside it"},
 }

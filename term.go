@@ -28,7 +28,7 @@ type Term struct {
 func (m *Machine) takeResult(ctx context.Context) (State, error) {
 	var word uint64
 	m.view, word = m.engine.Result()
-	if m.found = m.options.Goal == WeakHead && m.engine.Program.Repeats; m.found {
+	if m.found = m.options.Goal == WeakHead && !m.engine.Program.Affine; m.found {
 		err := m.beside(ctx, func() error {
 			m.view, word = trace.Whole(m.budget, m.engine.Engine)
 			return nil

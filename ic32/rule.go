@@ -39,7 +39,6 @@ const (
 	DupAtom
 	DupNode
 	DupClosureWhole
-	DupClosureSides
 
 	// HVM4's.
 
@@ -146,8 +145,6 @@ var ruleTable = [Rules]ruleRow{
 		"A node is copied, one layer deep, and each of its parts gets a dup of its own."},
 	DupClosureWhole: {"DUP", "LAM", "!f&L = λx.body[c]", "f₀ ← λx.body[c₀]; f₁ ← λx.body[c₁]; !c&L = c",
 		"A closure is copied whole. Each value c that it takes from outside gets a dup of its own."},
-	DupClosureSides: {"DUP", "LAM", "!f&L = g", "f₀ ← λy.r₀; f₁ ← λz.s₁; !r&L = ⟨g &L{y,&{}}⟩; !s&L = ⟨g &L{&{},z}⟩",
-		"Each copy of a closure calls the original with its argument on one side of a superposition, and keeps that side of the answer."},
 	MatCtr: {"MAT", "CTR", "λ{#K:h;…}(#K{a,b})", "h(a,b)",
 		"The case that names the constructor is given its fields."},
 	MatNum: {"MAT", "NUM", "λ{n:h;…}(n)", "h",

@@ -41,6 +41,7 @@ const (
 	ShapeForce        // a Prim [term] that reduces data all the way down
 	ShapeFill         // a Prim [field, Ctr, index] that puts a forced field back
 	ShapeLink         // a Ctr of three words, for the runtime's own lists
+	ShapeSide         // a CloShared [dup variable, closure, numbers...]: one side of a dup of the closure
 )
 
 // BuiltinShapes returns the entries that the constants above index.
@@ -54,5 +55,6 @@ func BuiltinShapes() []Shape {
 		ShapeForce: {Name: "force", Size: 1},
 		ShapeFill:  {Name: "fill", Size: 3},
 		ShapeLink:  {Size: 3},
+		ShapeSide:  {Size: 4},
 	}
 }

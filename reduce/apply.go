@@ -16,8 +16,8 @@ func (x *extended) apply(frame, t uint64) Status {
 		guarded := x.Node(ic32.Make[uint64](ic32.RedApp, 0), holeWord, x.Words[function], argument)
 		return x.become(guarded, x.Words[function+1])
 	case closures.Has(kind):
-		// walk calls a closure, unless the application has a label.
-		if ic32.Ext(frame) != 0 {
+		// walk calls a closure, unless it is a side or either has a label.
+		if ic32.Ext(frame) != 0 || isSide(t) || x.lambdaShape(t) != 0 {
 			x.expand(t)
 		}
 		return running

@@ -17,16 +17,35 @@ func opened(closure uint64) uint64 {
 	return ic32.MakeExt(ic32.Call, ic32.Ext(closure), ic32.Val(closure))
 }
 
+// lambdaShape is the ext of the lambda that a closure stands for.
+func (x *extended) lambdaShape(closure uint64) uint32 {
+	if isSide(closure) {
+		return uint32(x.words(closure)[sideShape])
+	}
+	return x.tables.Targets[ic32.Ext(closure)].LambdaShape
+}
+
+// calling is the real lambda λx.(closure x).
+func (x *extended) calling(closure uint64) uint64 {
+	shape, cell := x.lambdaShape(closure), x.Alloc(1)
+	x.Words[cell] = x.Node(ic32.MakeExt(ic32.App, shape, 0), closure, ic32.Make[uint64](ic32.Var, cell))
+	return ic32.MakeExt(ic32.Lam, shape, cell)
+}
+
 // expand makes the head a real lambda in place of a closure. It reports false if
-// it needs more room first.
+// it needs more room first, or the head more reducing.
 func (x *extended) expand(closure uint64) bool {
-	if !x.Stepwise {
-		cell := x.Alloc(1)
-		x.Words[cell] = x.app(closure, ic32.Make[uint64](ic32.Var, cell))
-		x.head = ic32.Make[uint64](ic32.Lam, cell)
+	if isSide(closure) {
+		x.head = x.takeSide(closure)
+		return false
+	}
+	shape := x.lambdaShape(closure)
+	if !x.Stepwise && shape == 0 {
+		x.head = x.calling(closure)
 		return true
 	}
-	// Someone is watching, who should see no step that the rules do not have.
+	// A labelled lambda cannot be called, and someone who watches should see no step
+	// that the rules do not have.
 	body, binder := x.code.Body(ic32.Ext(closure))
 	if x.loadCode(); x.Low() {
 		return false
@@ -35,7 +54,7 @@ func (x *extended) expand(closure uint64) bool {
 	variable := ic32.Make[uint64](ic32.Var, cell)
 	inputs := append(append(x.Stack[x.Top:x.Top], x.words(closure)...), variable)
 	x.Words[cell] = x.build(body, inputs)
-	x.head = ic32.Make[uint64](ic32.Lam, cell)
+	x.head = ic32.MakeExt(ic32.Lam, shape, cell)
 	if x.Built != nil {
 		x.Built(&code.Template{Binders: []code.NamedCell{{Variable: variable, Binder: binder}}}, 0)
 	}
@@ -75,6 +94,9 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 		x.head = opened(closure)
 		return running
 	}
+	if isSide(closure) {
+		return x.dupSides(frame, closure)
+	}
 	switch x.program.Way(x.tables.Targets[ic32.Ext(closure)].Copying, ic32.Label(frame)) {
 	case sharing.Whole:
 		return x.dupClosureWhole(frame, closure)
@@ -82,7 +104,7 @@ func (x *extended) dupClosure(frame, closure uint64) Status {
 		x.expand(closure)
 		return running
 	}
-	return x.dupClosureSides(frame, closure)
+	return x.dupSides(frame, closure)
 }
 
 // dupClosureWhole copies a closure like a constructor, whose fields are what it captures:
@@ -96,26 +118,4 @@ func (x *extended) dupClosureWhole(frame, closure uint64) Status {
 	}
 	left, right := x.splitNode(dupLabel(frame), closure)
 	return x.resolveDup(frame, left, right)
-}
-
-// dupClosureSides gives each copy its own side of what the closure returns. The plan
-// allows that only where the other side of the argument cannot be read:
-//
-//	! &L{f,g} = c
-//	------------- DUP-LAM
-//	f <- λx.! &L{r,_} = (c &L{x,*}); r, and g likewise
-func (x *extended) dupClosureSides(frame, closure uint64) Status {
-	label := ic32.Label(frame)
-	if !x.Fire(ic32.DupClosureSides) {
-		return Paused
-	}
-	if !copyable(closure) {
-		closure = x.shareWords(closure)
-	}
-	sides, isWritten := x.tables.Sides[label]
-	captured := []uint64{closure, number(label)}[:1]
-	if !isWritten {
-		sides, captured = x.tables.Sides[sharing.AnyLabel], captured[:2]
-	}
-	return x.resolveDup(frame, x.Node(sides[0]|sharedBit, captured...), x.Node(sides[1]|sharedBit, captured...))
 }

@@ -88,6 +88,10 @@ func (s *source) resolve(t uint64) uint64 {
 				continue
 			}
 		case ic32.CtrShared, ic32.CloShared:
+			if ic32.Ext(t) == ic32.ShapeSide { // it shows as the variable of its dup
+				t = s.at(ic32.Val(t))
+				continue
+			}
 			t = ic32.MakeExt(kind-1, ic32.Ext(t), ic32.Val(t))
 		}
 		if cell != 0 && !losesNoSharing(t) {
@@ -134,7 +138,7 @@ func (s *source) lambda(closure uint64) uint64 {
 	variable := s.node(ic32.Make[uint64](ic32.Var, 0), hole)
 	body := s.closureBody(closure, variable)
 	s.opened[ic32.Val(variable)-s.end] = body
-	return ic32.Make[uint64](ic32.Lam, ic32.Val(variable))
+	return ic32.MakeExt(ic32.Lam, s.code.Tables().Targets[ic32.Ext(closure)].LambdaShape, ic32.Val(variable))
 }
 
 func (s *source) closureBody(closure, variable uint64) uint64 {

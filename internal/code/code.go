@@ -4,9 +4,7 @@
 package code
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -50,8 +48,6 @@ type Tables struct {
 	Shapes []ic32.Shape
 	// Targets has an entry for each shape.
 	Targets []Target
-	// Sides has the heads of the closures of [sharing.Plan.Sides].
-	Sides map[uint32][2]uint64
 	// Constructors bounds the shapes that compiled matches know of.
 	Constructors uint32
 	// Slack and StackSlack are the most words that any one step takes.
@@ -67,6 +63,8 @@ type Target struct {
 	Size uint32
 	// IsMatch marks a Clo that stands for a Mat. Its first Proc builds that.
 	IsMatch bool
+	// LambdaShape is, for a Clo, the ext of the lambda that it stands for.
+	LambdaShape uint32
 	// Copying says, for a Clo, what a dup does with it.
 	Copying sharing.Copying
 	Pos     parse.Pos
@@ -95,18 +93,8 @@ func New(budget *limit.Budget, plan *sharing.Plan, stepwise bool) *Code {
 		c.Start, c.Constants = &Template{Words: c.program.Data}, ic32.Loc(len(c.program.Data)-1)
 		c.Start.Words[0] = ic32.MakeExt(ic32.Call, c.program.Main(), 0)
 	}
-	c.addSides()
 	c.addTargets()
 	return c
-}
-
-func (c *Code) addSides() {
-	c.tables.Sides = map[uint32][2]uint64{}
-	for _, label := range slices.Sorted(maps.Keys(c.plan.Sides)) {
-		first, _ := c.program.ClosureHead(c.plan.Sides[label][0])
-		second, _ := c.program.ClosureHead(c.plan.Sides[label][1])
-		c.tables.Sides[label] = [2]uint64{first, second}
-	}
 }
 
 // lock gives the caller the code to extend, within a budget.
@@ -199,6 +187,7 @@ func (c *Code) newTarget(shape uint32) Target {
 		return target
 	}
 	target.Pos, target.Copying = c.plan.Tree.Nodes[symbol.Term].Pos, c.plan.Copying(symbol.Term)
+	target.LambdaShape = symbol.LambdaShape
 	if symbol.Reference != 0 {
 		target.Procs = c.tables.Targets[symbol.Reference].Procs[target.Size:]
 		return target

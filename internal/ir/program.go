@@ -68,6 +68,8 @@ type Symbol struct {
 	// Reference is, for a definition with its first arguments, the shape of the
 	// definition alone, whose procedures it shares. Otherwise it is 0.
 	Reference uint32
+	// LambdaShape is the shape of a closure's label.
+	LambdaShape uint32
 	// IsMatch marks a closure that stands for a Mat. Its first procedure builds that.
 	IsMatch bool
 }
@@ -191,10 +193,13 @@ func (p *Program) codeShape(term parse.NodeID) uint32 {
 	piece := p.piece(term)
 	if piece.shape == 0 {
 		kind, most := p.tree.Nodes[term].Kind, p.arity(term, 0)
-		if kind == parse.Lam && p.plan.IsClosure(term) {
-			most = max(most, 1)
-		}
 		symbol := Symbol{Term: term, Captured: piece.free, Procs: 1 + most, IsMatch: kind == parse.Mat}
+		if kind == parse.Lam && p.plan.IsClosure(term) {
+			// A labelled lambda is never called: it becomes real, and the rules apply it.
+			if symbol.LambdaShape = p.LabelShape(p.tree.Nodes[term].Value); symbol.LambdaShape == 0 {
+				symbol.Procs = 1 + max(most, 1)
+			}
+		}
 		piece.shape = p.addShape(ic32.Shape{Size: uint32(len(piece.free))}, symbol)
 	}
 	return piece.shape

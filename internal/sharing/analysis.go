@@ -29,6 +29,7 @@ type analysis struct {
 	flows    func() *flows
 	makes    func() []labelSet // the labels that a term's own code makes or dups
 	leaks    func() []labelSet // those by which a dup may take its variable out of it
+	stuck    func() []bool     // the classes that may be stuck: the opaque ones, and those that a stray variable makes so
 	composed func() []bool     // the classes whose functions are composed with each other
 }
 
@@ -38,6 +39,7 @@ func analyse(types *typing) *analysis {
 	a.holds, a.parts, a.runs = sync.OnceValue(a.findHolds), sync.OnceValue(a.findParts), sync.OnceValue(a.findRuns)
 	a.holders = sync.OnceValue(func() *graph.Graph { return a.holds().Reversed() })
 	a.held, a.flows, a.composed = sync.OnceValue(a.findHeld), sync.OnceValue(a.findFlows), sync.OnceValue(a.findComposed)
+	a.stuck = sync.OnceValue(a.findStuck)
 	a.makes, a.leaks = sync.OnceValue(a.findMakes), sync.OnceValue(a.findLeaks)
 	return a
 }
@@ -58,7 +60,7 @@ func (a *analysis) refine() *analysis {
 	if a.hoist() {
 		a = again()
 	}
-	if a.mayEnterHeld() && instantiate(a.found) {
+	if a.mayEnter() && instantiate(a.found) {
 		a = again()
 	}
 	return a
@@ -70,12 +72,12 @@ func (a *analysis) copiesFunctions() bool {
 		slices.ContainsFunc(a.found.repeated, func(binder int32) bool { return a.higher[a.ofBinder(binder)] })
 }
 
-// mayEnterHeld reports whether dups may be wanted for a function with many readers.
-// Only then does it matter that the callers of a definition are in one class.
-func (a *analysis) mayEnterHeld() bool {
+// mayEnter reports whether dups may be wanted for any function. Only then does it
+// matter that the callers of a definition are in one class.
+func (a *analysis) mayEnter() bool {
 	return slices.ContainsFunc(a.functions, func(id parse.NodeID) bool {
 		c := a.ofNode(id)
-		return a.held()[c] && (a.composed()[c] || a.conflicts(id) != 0 || a.found.has(parse.Dup, parse.DynDup) && a.dupped(c) != 0)
+		return a.held()[c] && a.composed()[c] || a.dupped(c) != 0
 	})
 }
 
@@ -108,17 +110,19 @@ func (a *analysis) copiedBy(dup parse.NodeID) class {
 // dupsThatShare finds the written dups whose value is data that cannot be stuck,
 // and that meet no superposition with their label.
 func (a *analysis) dupsThatShare() (cells map[parse.NodeID]bool) {
-	if len(a.found.dups) == 0 || a.found.escapes || a.found.labelled {
+	if len(a.found.dups) == 0 {
 		return nil
 	}
-	var superposed labelSet
-	for _, id := range a.found.order {
-		if node := &a.tree.Nodes[id]; node.Kind == parse.Sup || node.Kind == parse.DynSup || labelsOf(node) != 0 && a.higher[a.copiedBy(id)] {
-			superposed |= labelsOf(node)
+	// Stuck terms count as having every label.
+	met := slices.Clone(a.flows().superposed)
+	for c := range met {
+		if a.stuck()[c] || a.higher[c] {
+			met[c] = allLabels
 		}
 	}
+	graph.Gather(a.fieldsOf, met)
 	for _, id := range a.found.dups {
-		if node := &a.tree.Nodes[id]; node.Kind == parse.Dup && superposed&labelsOf(node) == 0 {
+		if node := &a.tree.Nodes[id]; node.Kind == parse.Dup && met[a.copiedBy(id)]&labelsOf(node) == 0 {
 			store(a.tree, &cells, id, true)
 		}
 	}

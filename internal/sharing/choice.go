@@ -18,8 +18,9 @@ type choice struct {
 	unsafe []bool
 	// unscoped marks the nodes that bind a variable which is used outside them.
 	unscoped []bool
-	// unproven says that a real lambda without levels may have many readers.
-	unproven bool
+	// touched is by vertex. The other functions follow the rules, as they would in a
+	// program that repeats nothing.
+	touched []bool
 }
 
 func (a *analysis) choose(onlyClosures bool) *choice {
@@ -32,11 +33,16 @@ func (a *analysis) choose(onlyClosures bool) *choice {
 	}
 	c.reasons, c.unsafe = table[Reason](a.tree, a.classes()), table[bool](a.tree, a.classes())
 	written := c.copiedAsWritten()
+	c.touched = c.findTouched()
 	c.findFusing(onlyClosures)
 	c.enter(written)
-	if slices.Contains(c.reasons, Fuses) || slices.ContainsFunc(a.functions, c.mayBeRealAndHeld) {
+	if slices.ContainsFunc(a.functions, func(id parse.NodeID) bool { return c.held()[c.ofNode(id)] && c.mayBeReal(id) }) {
 		c.checkLevels(written)
-		c.enter(written)
+	}
+	for _, id := range a.functions {
+		if c.isUnscoped(id) {
+			c.reasons[c.ofNode(id)] = Unscoped
+		}
 	}
 	return c
 }
@@ -99,19 +105,30 @@ func (c *choice) enter(written []bool) {
 	}
 }
 
-// isRealAsWritten reports whether a lambda can be no closure.
-func (c *choice) isRealAsWritten(id parse.NodeID) bool {
-	node := &c.tree.Nodes[id]
-	return node.Kind == parse.Lam && (node.Value != 0 || c.unscoped != nil && c.unscoped[id])
+// isUnscoped reports whether a function is a lambda that can be no closure.
+func (c *choice) isUnscoped(id parse.NodeID) bool {
+	return c.unscoped != nil && c.unscoped[id] && c.tree.Nodes[id].Kind == parse.Lam
 }
 
-// mayBeReal reports whether a function may come to be a real lambda.
+// mayBeReal reports whether a function may come to be a real lambda, and has to do
+// with a repeated variable.
 func (c *choice) mayBeReal(id parse.NodeID) bool {
-	return c.tree.Nodes[id].Kind == parse.Lam && (c.isRealAsWritten(id) || c.copying(id).enters != 0)
+	return c.tree.Nodes[id].Kind == parse.Lam && c.touched[c.term(id)] && (c.isUnscoped(id) || c.copying(id).enters != 0)
 }
 
-func (c *choice) mayBeRealAndHeld(id parse.NodeID) bool {
-	return c.held()[c.ofNode(id)] && c.mayBeReal(id)
+// findTouched marks the functions that have many readers, or that may run or hold
+// the use of a repeated variable.
+func (c *choice) findTouched() []bool {
+	touched := table[bool](c.tree, c.vertices())
+	for _, id := range c.found.order {
+		node := &c.tree.Nodes[id]
+		touched[c.term(id)] = node.Kind == parse.Var && c.tree.Binders[node.Index].Uses > 1
+	}
+	c.runs().Reversed().Spread(touched)
+	for _, id := range c.functions {
+		touched[c.term(id)] = touched[c.term(id)] || c.held()[c.ofNode(id)]
+	}
+	return touched
 }
 
 // checkLevels takes dups from the classes for which they may be wrong.
@@ -132,7 +149,7 @@ func (c *choice) checkLevels(written []bool) {
 	for _, id := range c.functions {
 		class := c.ofNode(id)
 		isCopied := c.held()[class] || c.dupped(class) != 0
-		copiedAlong[c.term(id)] = c.unsafe[class] && c.mayBeReal(id) || isCopied && c.isRealAsWritten(id)
+		copiedAlong[c.term(id)] = c.unsafe[class] && c.mayBeReal(id) || isCopied && c.isUnscoped(id)
 	}
 	if slices.Contains(copiedAlong, true) {
 		c.runs().Spread(copiedAlong)
@@ -162,11 +179,6 @@ func (c *choice) checkLevels(written []bool) {
 		}
 	}
 	c.enter(written)
-	for _, id := range c.functions {
-		if class := c.ofNode(id); c.mayBeRealAndHeld(id) && (c.unsafe[class] || c.isRealAsWritten(id)) {
-			c.reasons[class], c.unproven = MayEscape, true
-		}
-	}
 }
 
 func (c *choice) copying(lambda parse.NodeID) Copying {
@@ -177,11 +189,11 @@ func (c *choice) copying(lambda parse.NodeID) Copying {
 	if c.entered[class] {
 		return byRules
 	}
-	conflicts := c.conflicts(lambda)
-	if conflicts != 0 && c.unsafe[class] && c.held()[class] && c.leaks()[c.term(lambda)]&c.dupped(class) == 0 {
-		return Copying{projects: conflicts}
+	if !c.touched[c.term(lambda)] {
+		return Copying{enters: c.dupped(class)}
 	}
-	return Copying{enters: conflicts}
+	conflicts := c.conflicts(lambda)
+	return Copying{enters: conflicts, keepsSides: conflicts != 0 && c.unsafe[class] && c.held()[class]}
 }
 
 // follow writes a choice into the plan.
@@ -194,8 +206,12 @@ func (p *Plan) follow(c *choice) {
 	}
 	for _, id := range c.functions {
 		f := function{Copying: c.copying(id), unscoped: c.unscoped != nil && c.unscoped[id]}
-		f.real = c.isRealAsWritten(id) || f.Copying == byRules && !c.held()[c.ofNode(id)] && !packed[id]
-		if f.fuses = f.fuses || packed[id] && c.entered != nil; f != (function{}) && tree.Nodes[id].Kind == parse.Lam {
+		f.real = c.isUnscoped(id) || f.Copying == byRules && !c.held()[c.ofNode(id)] && !packed[id]
+		if packed[id] && c.entered != nil && f.Copying != byRules {
+			// A record must stay where the code expects it, so no dup copies its closure whole.
+			f.Copying = Copying{enters: allLabels, fuses: true, keepsSides: true}
+		}
+		if f != (function{}) && tree.Nodes[id].Kind == parse.Lam {
 			store(tree, &p.functions, id, f)
 		}
 	}

@@ -19,13 +19,24 @@ import (
 // to its own. A superposition or dup that sees nothing of any such variable is
 // harmless too.
 
-// conflicts is the labels that may dup a lambda and that its code also uses.
+// conflicts is the labels that may dup a lambda, and cannot copy its closure whole:
+// those that its code uses, and those that leak from a function that it holds. If f
+// is λx.&L{7,x}, the second side of λy.(f 1) gives 1, while that of f does not.
 func (a *analysis) conflicts(lambda parse.NodeID) labelSet {
 	dupped := a.dupped(a.ofNode(lambda))
 	if dupped == 0 || a.tree.Nodes[lambda].Kind != parse.Lam {
 		return 0
 	}
-	return dupped & a.makes()[a.term(lambda)]
+	return dupped&a.makes()[a.term(lambda)] | a.leaking(lambda)
+}
+
+// leaking is the labels that may dup a lambda, and leak from it.
+func (a *analysis) leaking(lambda parse.NodeID) labelSet {
+	dupped := a.dupped(a.ofNode(lambda))
+	if dupped == 0 || a.tree.Nodes[lambda].Kind != parse.Lam {
+		return 0
+	}
+	return dupped & a.leaks()[a.term(lambda)]
 }
 
 func (a *analysis) findMakes() []labelSet {
@@ -34,7 +45,7 @@ func (a *analysis) findMakes() []labelSet {
 		makes[a.term(id)] = labelsOf(&a.tree.Nodes[id])
 	}
 	graph.Gather(a.withCode(graph.New(a.tree.Budget, a.vertices())), makes)
-	// A record must stay where the code expects it, so no dup copies its closure whole.
+	// Every dup enters a closure that has a record.
 	for id := range a.tree.Preorder(a.found.deep...) {
 		makes[a.term(id)] = allLabels
 	}

@@ -52,7 +52,7 @@ func (a *analysis) irregular() []bool {
 	a.parts().Spread(irregular[:a.classes()])
 	for _, pair := range a.guardedBy {
 		// Only a reference's class is a node's.
-		if int(pair[1]) < a.nodes && a.opaque[a.find(pair[0])] {
+		if int(pair[1]) < a.nodes && a.stuck()[a.find(pair[0])] {
 			irregular[a.term(parse.NodeID(pair[1]))] = true
 		}
 	}

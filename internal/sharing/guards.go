@@ -34,20 +34,19 @@ func (s *survey) guardsMayClash() bool {
 
 // guardRecursion adds the guards, and reports whether there were any. A switch
 // whose type shows that it cannot be stuck needs none.
-func guardRecursion(found *survey, types *typing) (guarded bool) {
-	tree := found.tree
+func (a *analysis) guardRecursion() (guarded bool) {
+	found, tree := a.found, a.tree
 	if !found.has(parse.Swi) || !slices.Contains(found.recursive, true) {
 		return false
 	}
-	// Types do not describe where a labelled function or a variable out of scope goes.
-	order, untyped := found.order, found.escapes || found.labelled
+	order, stuck := found.order, a.stuck()
 	recurs, mayStick := limit.Make[bool](tree.Budget, len(tree.Nodes)), limit.Make[bool](tree.Budget, len(tree.Nodes))
 	for _, id := range slices.Backward(order) {
 		tree.Budget.Tick()
 		node, children := &tree.Nodes[id], tree.Children(id)
 		recurs[id] = node.Kind == parse.Ref && found.recursive[node.Index] ||
 			slices.ContainsFunc(children, func(child parse.NodeID) bool { return recurs[child] })
-		mayStick[id] = node.Kind == parse.Swi && (untyped || types.opaque[types.ofNode(children[0])]) &&
+		mayStick[id] = node.Kind == parse.Swi && stuck[a.ofNode(children[0])] &&
 			(recurs[children[1]] || recurs[children[2]])
 	}
 	use := func(binder int32) parse.NodeID {
@@ -72,7 +71,7 @@ func guardRecursion(found *survey, types *typing) (guarded bool) {
 			continue
 		}
 		subject, zero, successor := children[0], children[1], children[2]
-		if untyped || types.uses[types.ofNode(subject)]&asFunction != 0 {
+		if a.uses[a.ofNode(subject)]&(asFunction|asUnknown) != 0 {
 			// Sharing a function would copy it. In n + 0 it is stuck instead, and prints as n.
 			subject = add(subject, tree.Add(parse.Node{Kind: parse.Num}))
 		}

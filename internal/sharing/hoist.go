@@ -43,7 +43,7 @@ func (a *analysis) hoist() bool {
 			}
 			for i, child := range tree.Children(id) {
 				around[child], applied[child] = function, i == 0 && node.Kind == parse.App
-				if i > 0 && node.Kind == parse.Swi && a.opaque[a.ofNode(tree.Children(id)[0])] {
+				if i > 0 && node.Kind == parse.Swi && a.stuck()[a.ofNode(tree.Children(id)[0])] {
 					around[child] = parse.None // recursion must wait there, while the switch is stuck
 				}
 			}

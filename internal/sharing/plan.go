@@ -27,13 +27,8 @@ import (
 // Plan is a program's tree, and how its values are copied. It never changes.
 type Plan struct {
 	Tree *parse.Tree
-	// Roots are the main term, the body of each definition that it reaches, and
-	// the lambdas of Sides.
+	// Roots are the main term, then the body of each definition that it reaches.
 	Roots []parse.NodeID
-	// Sides has the lambdas that stand for the two sides of a closure, by the
-	// label of the dup. Their free variables are the closure and then, for
-	// [AnyLabel], the label.
-	Sides map[uint32][2]parse.NodeID
 	// Verdicts say how each repeated function is copied, in the order of the source.
 	Verdicts []Verdict
 
@@ -65,6 +60,7 @@ type Plan struct {
 	// Labels is the first label that the program does not use.
 	Labels uint32
 
+	shares     bool                      // a value may have many readers
 	functions  map[parse.NodeID]function // the lambdas that are not plain closures
 	copyLabels map[int32]uint32          // by binder
 	cells      map[parse.NodeID]bool     // the written dups that may share a cell
@@ -96,7 +92,7 @@ func Decide(tree *parse.Tree, onlyClosures bool) *Plan {
 
 	a := analyse(inferTypes(found))
 	var scoped bool
-	if p.Repeats {
+	if p.shares = p.Repeats || found.has(parse.Red); p.shares {
 		a = a.refine()
 		chosen := a.choose(onlyClosures)
 		p.Roots, p.Verdicts, scoped = a.found.roots, chosen.verdicts(), chosen.scoped()
@@ -109,20 +105,19 @@ func Decide(tree *parse.Tree, onlyClosures bool) *Plan {
 
 	// The rewrites that follow add nodes which the analysis does not know.
 	mayClash := a.found.guardsMayClash()
-	p.Ordered = guardRecursion(a.found, a.typing) && mayClash || p.Ordered
+	p.Ordered = a.guardRecursion() && mayClash || p.Ordered
 	scoped = scoped && !p.Ordered
 	p.Scoped = func() bool { return scoped }
 	if p.Repeats {
 		p.packRecords(a.found)
-		p.addSides(a.found)
 	}
 	return p
 }
 
 // IsClosure reports whether a lambda must be laid out as a closure, because its
 // value may have many readers. Any other may be a closure or a real lambda, unless
-// it is labelled or [Plan.IsUnscoped].
-func (p *Plan) IsClosure(lambda parse.NodeID) bool { return p.Repeats && !p.functions[lambda].real }
+// it [Plan.IsUnscoped].
+func (p *Plan) IsClosure(lambda parse.NodeID) bool { return p.shares && !p.functions[lambda].real }
 
 // IsUnscoped reports whether a lambda binds, at any depth, a variable that is used
 // outside it, while a closure may lie around both.
@@ -130,7 +125,7 @@ func (p *Plan) IsUnscoped(lambda parse.NodeID) bool { return p.functions[lambda]
 
 // Copying says what a dup does with a lambda's closure.
 func (p *Plan) Copying(lambda parse.NodeID) Copying {
-	if !p.Repeats {
+	if !p.shares {
 		return byRules
 	}
 	return p.functions[lambda].Copying

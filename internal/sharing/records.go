@@ -31,7 +31,7 @@ type fieldTable struct {
 
 // of is the field that a binder stands for. If there is none, its record is -1.
 func (t *fieldTable) of(binder int32) field {
-	if t == nil || binder < t.first || int(binder-t.first) >= len(t.all) {
+	if t == nil || binder < t.first {
 		return field{record: -1}
 	}
 	return t.all[binder-t.first]
@@ -70,17 +70,16 @@ func lambdaDepths(tree *parse.Tree, roots []parse.NodeID) []int32 {
 	return depths
 }
 
-// findDeep lists the roots that need records. Those with labelled functions or
-// variables out of scope cannot have them, since not all their lambdas are closures.
+// findDeep lists the roots that need records. Those with variables out of scope
+// cannot have them, since not all their lambdas are closures.
 func (s *survey) findDeep() (deep []parse.NodeID) {
 	depths := lambdaDepths(s.tree, s.roots)
 	for _, root := range s.roots {
-		deepest, labelled := int32(0), false
+		deepest := int32(0)
 		for id := range s.tree.Preorder(root) {
-			node := &s.tree.Nodes[id]
-			deepest, labelled = max(deepest, depths[id]), labelled || node.Kind == parse.Lam && node.Value != 0
+			deepest = max(deepest, depths[id])
 		}
-		if deepest > deepLambdas && !labelled && !s.unscopedRoots[root] {
+		if deepest > deepLambdas && !s.unscopedRoots[root] {
 			deep = append(deep, root)
 		}
 	}

@@ -13,7 +13,7 @@ func (a *analysis) scopedByRules() bool {
 
 // scoped is [Plan.Scoped].
 func (c *choice) scoped() bool {
-	return !c.unproven && c.staysInScope(func(lambda parse.NodeID) labelSet { return c.copying(lambda).enters })
+	return c.staysInScope(func(lambda parse.NodeID) labelSet { return c.copying(lambda).enters })
 }
 
 // staysInScope is given the labels that enter each lambda. A dup whose label leaks
@@ -24,13 +24,37 @@ func (a *analysis) staysInScope(enters func(lambda parse.NodeID) labelSet) bool 
 	if found.escapes || found.labelled || len(a.inspected) > 0 {
 		return false
 	}
-	if !found.writesLabels() || !found.has(parse.DynSup, parse.DynDup) && found.supsAreResults() && a.labelsHaveLevels() {
-		return true
+	return !slices.ContainsFunc(a.functions, func(id parse.NodeID) bool { return a.leaking(id)&enters(id) != 0 }) || a.labelsKeepApart()
+}
+
+// labelsKeepApart reports whether levels show that no label leaks after all.
+func (a *analysis) labelsKeepApart() bool {
+	found := a.found
+	return !found.escapes && !found.labelled && !found.has(parse.DynSup, parse.DynDup) && found.supsAreResults() && a.labelsHaveLevels()
+}
+
+// findStuck adds to the opaque classes those that a variable may leave stuck, if it
+// is read outside its function.
+func (a *analysis) findStuck() []bool {
+	stuck := table[bool](a.tree, a.implies.Size())
+	for _, id := range a.functions {
+		if a.leaking(id) != 0 {
+			stuck[a.ofBinder(a.tree.Nodes[id].Index)] = true
+		}
 	}
-	return !slices.ContainsFunc(a.functions, func(id parse.NodeID) bool {
-		entering := a.dupped(a.ofNode(id)) & enters(id)
-		return a.tree.Nodes[id].Kind == parse.Lam && entering != 0 && entering&a.leaks()[a.term(id)] != 0
-	})
+	if slices.Contains(stuck, true) && a.labelsKeepApart() {
+		clear(stuck)
+	}
+	for _, id := range a.found.order {
+		if node := &a.tree.Nodes[id]; node.Kind == parse.Var && a.tree.Binders[node.Index].Escapes {
+			stuck[a.ofNode(id)] = true
+		}
+	}
+	a.implies.Spread(stuck)
+	for c, opaque := range a.opaque {
+		stuck[c] = stuck[c] || opaque
+	}
+	return stuck
 }
 
 // supsAreResults reports whether every superposition is written where it will be

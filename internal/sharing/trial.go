@@ -13,7 +13,7 @@ const (
 	// deepestLayer is how many runs of lambdas, or constructors, a trial looks under.
 	deepestLayer = 4
 	// fuelPerTrial bounds one trial, and fuelPerNode all those of a large program.
-	fuelPerTrial, fuelPerNode = 30_000, 20
+	fuelPerTrial, fuelPerNode = 10_000, 20
 )
 
 // trial finds out whether a function fuses, by trying. It applies the function to
@@ -28,9 +28,8 @@ type trial struct {
 	*analysis
 	examples    map[class]parse.NodeID // a function of each class, closed if any is
 	fuel, spare int
-	// What has been seen of the normal form in hand.
-	argument         *value
-	sawArgument, cut bool
+	argument    *value
+	sawArgument bool // in the normal form in hand
 }
 
 // value is a weak head normal form.
@@ -69,7 +68,7 @@ type binding struct {
 func ready(f form, parts ...*thunk) *thunk { return &thunk{value: &value{form: f, parts: parts}} }
 
 func (a *analysis) newTrial() *trial {
-	t := &trial{analysis: a, spare: 20*fuelPerTrial + fuelPerNode*a.nodes}
+	t := &trial{analysis: a, spare: 50*fuelPerTrial + fuelPerNode*a.nodes}
 	for _, id := range a.functions {
 		if _, known := t.examples[a.ofNode(id)]; !known || a.scopes().innermost[id] == parse.None {
 			store(a.tree, &t.examples, a.ofNode(id), id)
@@ -90,11 +89,12 @@ func (t *trial) fuses(function parse.NodeID) bool {
 		for range compositions {
 			applied = &thunk{value: t.apply(&value{form: lambda, node: function}, applied)}
 		}
-		t.sawArgument, t.cut = false, false
+		t.sawArgument = false
 		sizes[i] = t.size(applied, 0)
 	}
-	// A function that buries its argument grows, out of sight.
-	return t.fuel > 0 && sizes[1] < sizes[0]+compositions && (t.sawArgument || !t.cut)
+	// Without its argument in sight, a function has either buried it and so grown, or
+	// dropped it, which a closure does for less.
+	return t.fuel > 0 && sizes[1] < sizes[0]+compositions && t.sawArgument
 }
 
 func (t *trial) spend() bool {
@@ -110,14 +110,12 @@ func (t *trial) size(term *thunk, layer int) int {
 		layer++
 	}
 	if !t.spend() || layer > deepestLayer {
-		t.cut = true
 		return size
 	}
 	for ; v.form == lambda && t.spend(); size++ {
 		v = t.apply(v, ready(stuck))
 	}
 	t.sawArgument = t.sawArgument || v == t.argument
-	t.cut = t.cut || v.form == stuck && v.scope != nil
 	for _, part := range v.parts {
 		size += t.size(part, layer)
 	}
@@ -139,7 +137,7 @@ func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 	child := func(i int) *thunk { return &thunk{term: children[i], scope: scope} }
 	switch node.Kind {
 	case parse.Var:
-		for b := scope; b != nil && t.spend(); b = b.outer {
+		for b, passed := scope, 1; b != nil && (passed%16 != 0 || t.spend()); b, passed = b.outer, passed+1 {
 			if b.first <= node.Index && node.Index < b.end {
 				return t.force(b.value)
 			}
@@ -162,7 +160,7 @@ func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 	case parse.Swi:
 		switch number := child(0); {
 		case t.force(number).form == stuck:
-			return &value{parts: []*thunk{number}, scope: scope}
+			return &value{parts: []*thunk{number}}
 		case number.value.form == small, number.value.form == data && t.tree.Nodes[number.value.node].Value == 0:
 			return t.force(child(1))
 		}
@@ -208,7 +206,7 @@ func (t *trial) match(match *value, argument *thunk) *value {
 	subject, chosen := t.force(argument), len(handlers)-1
 	switch node := &t.tree.Nodes[subject.node]; {
 	case subject.form == stuck || len(handlers) == 0:
-		return &value{parts: []*thunk{argument}, scope: match.scope}
+		return &value{parts: []*thunk{argument}}
 	case subject.form == small:
 		chosen = 0
 	case subject.form == data:

@@ -61,6 +61,8 @@ type typing struct {
 
 	// opaque classes may hold a stuck term, and so anything at all.
 	opaque []bool
+	// implies leads from an opaque class, as a vertex, to those that it makes opaque.
+	implies *graph.Graph
 	// higher classes may hold a function, at any depth.
 	higher   []bool
 	fieldsOf *graph.Graph
@@ -367,7 +369,7 @@ func (t *typing) findOpaque() {
 		}
 	}
 	implies.Spread(marked)
-	t.opaque = marked[:classes]
+	t.opaque, t.implies = marked[:classes], implies
 }
 
 func (t *typing) findHigher() {

@@ -28,8 +28,8 @@ const (
 	NoLevel
 	// Fuses says that their compositions stay small, and that they have levels.
 	Fuses
-	// MayEscape says that the variable of one may leave it, so it is no closure.
-	MayEscape
+	// Unscoped says that the variable of one is used outside it, so it is no closure.
+	Unscoped
 )
 
 // ByDups reports whether a reason is one for dups.

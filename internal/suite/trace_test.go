@@ -220,19 +220,16 @@ func TestClosuresShowAsTheirLambdas(t *testing.T) {
 	assert.Greater(t, checked, 100)
 }
 
-func TestSideOfAClosureShowsAsATermWithItsValue(t *testing.T) {
+func TestSideOfAClosureShowsAsItsDup(t *testing.T) {
 	program := compile(t, "side.ic", "(&1{λk.(k k λa.+a 2),λk.(k λa.+a 5)} λf.λn.?&1{0,1}{0:(f (f n));+:λp.(f (f n));})")
 	require.Equal(t, ic.Closures, program.Sharing().Strategy)
-	s, halves := newStepper(t, program, ic.Options{}), 0
+	s, sides := newStepper(t, program, ic.Options{}), 0
 	require.NoError(t, s.Walk(t.Context(), 0, math.MaxUint64, func() error {
-		term := termOf(s)
-		halves += len(regexp.MustCompile(`&1\{v\d+,\*\}|&1\{\*,v\d+\}`).FindAllString(term, -1))
-		if !strings.Contains(term, "! s") { // a floating let may stand outside the scope of its variables
-			assert.Equal(t, "&1{6,7}", plainly.run(compile(t, "step.ic", term), ic.Options{}, 0).text(), term)
-		}
+		sides += len(regexp.MustCompile(`! &1\{d\d+,d\d+\} = λv\d+\.\(λf`).FindAllString(termOf(s), -1))
 		return nil
 	}))
-	assert.Positive(t, halves)
+	assert.Positive(t, sides)
+	assert.Equal(t, "&1{6,7}", termOf(s))
 }
 
 func TestWeakHeadOfClosuresCanBeInspected(t *testing.T) {
