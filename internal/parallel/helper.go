@@ -16,8 +16,6 @@ type helper[W ic32.Word] struct {
 	task task // in hand
 	// earlier is the work that the task had when the helper's own count was startWork.
 	earlier, startWork uint64
-	// original is the task as it was claimed, if it was closed.
-	original *snapshot
 
 	tasks          uint64
 	turnAt, lookAt uint64 // efforts
@@ -78,10 +76,7 @@ func (h *helper[W]) takeTask() bool {
 			return false
 		}
 		if term, work, claimed := h.Claim(h.task.node); claimed {
-			h.earlier, h.startWork, h.original = work, h.Work(), nil
-			if !h.space.shortTasks.Load() {
-				h.original, _ = pack(h.Reducer, term, work, smallTerm)
-			}
+			h.earlier, h.startWork = work, h.Work()
 			h.Begin(term)
 			h.tasks++
 			return true
@@ -238,19 +233,12 @@ func (h *helper[W]) look() {
 // moveOut makes the task in hand a remote one, if it is closed. One that shared a few
 // dups when it was claimed may well have used them up by now.
 func (h *helper[W]) moveOut() bool {
-	s, p := h.space, h.original
-	if !s.mayHaveRemotes(h.Reducer) {
+	if !h.space.mayHaveRemotes(h.Reducer) || !h.session.allocate(h.Reducer, h.WordsToSuspend()) {
 		return false
 	}
-	if p == nil {
-		if !h.session.allocate(h.Reducer, h.WordsToSuspend()) {
-			return false
-		}
-		term := h.Suspend()
-		if p, _ = pack(h.Reducer, term, h.taskWork(), largeTerm); p == nil {
-			return false
-		}
+	p, _ := pack(h.Reducer, h.Suspend(), h.taskWork())
+	if p != nil {
+		h.space.startRemote(h.Reducer, h.task, p)
 	}
-	s.startRemote(h.Reducer, h.task, p)
-	return true
+	return p != nil
 }

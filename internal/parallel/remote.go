@@ -29,9 +29,6 @@ type remote struct {
 	held   int64 // the result's part of the pool's memory
 }
 
-// The most words of a task that is packed when it is claimed, and after its trial.
-const smallTerm, largeTerm = 1 << 9, 1 << 15
-
 // trial is how long a task runs in place before it may move, since most are short.
 func (p *pool) trial() uint64 { return max(p.Turn/8, 1) }
 
@@ -52,7 +49,7 @@ func (s *space[W]) hireRemote() (hired bool, cost uint64) {
 		return false, 0
 	}
 	if s.mayHaveRemotes(s.owner) {
-		p, read := pack(s.owner, term, work, largeTerm)
+		p, read := pack(s.owner, term, work)
 		if cost = costToTry + 4*read; p != nil && (s.scoped || !s.usedOutside(p.unusedLambdas)) {
 			s.startRemote(s.owner, t, p)
 			return true, cost
@@ -188,7 +185,7 @@ func (r *remote) hasEnded() bool {
 	}
 }
 
-func (r *remote) hasSmallResult() bool { return r.hasEnded() && len(r.outcome().words) <= largeTerm }
+func (r *remote) hasSmallResult() bool { return r.hasEnded() && len(r.outcome().words) <= 1<<15 }
 
 // outcome is the result or, if there is none, the term that the task began as.
 func (r *remote) outcome() *snapshot {

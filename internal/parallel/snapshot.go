@@ -21,19 +21,21 @@ func (p *snapshot) bytes() int64 { return 8 * int64(len(p.words)) }
 
 // binder is a lambda or a dup that pack has met.
 type binder struct {
-	copy       ic32.Loc // of its cell
-	uses       int
-	isDup, own bool // own says that the lambda itself is in the term
+	copy ic32.Loc // of its cell
+	// uses counts the words that point to it: a closed term has two for a dup, and for a
+	// lambda the lambda itself and perhaps its variable.
+	uses      int
+	isDup     bool
+	hasLambda bool
 }
 
 // pack copies a term that the reducer has claimed, if it is closed and has at most
-// limit words. It also returns how many it read.
+// mostPacked words. It also returns how many it read.
 //
-// Other workers may be running, so it reads a dup's value only once it has met both
-// of the dup's variables. Then nobody else can reach that value.
-func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64, limit int) (p *snapshot, read uint64) {
+// Other workers may be running, so it claims each dup for as long as it reads the value.
+func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64) (p *snapshot, read uint64) {
+	const mostPacked = 1 << 15
 	mem, words, binders := heap.MemOf(r.Words), []uint64{ic32.Convert[uint64](root)}, map[ic32.Loc]binder{}
-	locate := func(index int) uint64 { return uint64(r.Static) + uint64(index) }
 	for pending := []int{0}; len(pending) > 0; {
 		at := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -42,22 +44,26 @@ func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64, limit int) (p 
 		words[at] = t
 		switch {
 		case size == 0 || loc < r.Static:
-		case ic32.Copyable.Has(kind), len(words) > limit, kind == ic32.Tmp && !r.IsSuspended(ic32.Convert[W](t)):
+		case ic32.Copyable.Has(kind), len(words) > mostPacked, kind == ic32.Tmp && !r.IsSuspended(ic32.Convert[W](t)):
 			return nil, uint64(len(words))
 		case kind == ic32.Lam || ic32.Variables.Has(kind):
 			b, met := binders[loc]
 			if !met {
-				b.copy, words = ic32.Loc(len(words)), append(words, 0)
+				b.copy, b.isDup, words = ic32.Loc(len(words)), ic32.IsDup(t), append(words, 0)
 			}
-			b.isDup, b.own = ic32.IsDup(t), b.own || kind == ic32.Lam
-			if kind != ic32.Lam {
-				b.uses++
+			if value := mem.Load(loc, true); kind == ic32.Lam || b.isDup && !met {
+				if b.isDup {
+					if ic32.IsSub(value) || !mem.Claim(loc, value, ic32.Hole[W](), true) {
+						return nil, uint64(len(words))
+					}
+					defer mem.Publish(loc, value, true)
+				}
+				words[b.copy], pending = ic32.Convert[uint64](value), append(pending, int(b.copy))
 			}
-			if binders[loc], words[at] = b, ic32.Head(t)|locate(int(b.copy)); kind == ic32.Lam || b.isDup && b.uses == 2 {
-				words[b.copy], pending = ic32.Convert[uint64](mem.Load(loc, true)), append(pending, int(b.copy))
-			}
+			b.uses, b.hasLambda = b.uses+1, b.hasLambda || kind == ic32.Lam
+			binders[loc], words[at] = b, ic32.Head(t)|uint64(r.Static+b.copy)
 		default:
-			words[at] = ic32.Head(t) | locate(len(words))
+			words[at] = ic32.Head(t) | uint64(r.Static+ic32.Loc(len(words)))
 			for _, word := range r.Words[loc : loc+size] {
 				words, pending = append(words, ic32.Convert[uint64](word)), append(pending, len(words))
 			}
@@ -65,11 +71,10 @@ func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64, limit int) (p 
 	}
 	p = &snapshot{root: words[0], words: words, work: work}
 	for loc, b := range binders {
-		if b.isDup && b.uses < 2 || !b.isDup && !b.own {
-			return nil, uint64(len(words))
-		}
-		if b.uses == 0 {
+		if b.hasLambda && b.uses == 1 {
 			p.unusedLambdas = append(p.unusedLambdas, loc)
+		} else if b.uses == 1 {
+			return nil, uint64(len(words))
 		}
 	}
 	return p, uint64(len(words))
