@@ -21,7 +21,6 @@ import (
 var (
 	programCount = flag.Uint64("programs", 600, "how many random programs each property takes")
 	firstSeed    = flag.Uint64("seed", 0, "the seed of the first of them")
-	longest      = flag.Int("longest", 1<<20, "pass over longer programs, to find a small counterexample")
 )
 
 // sample is a random program.
@@ -124,24 +123,4 @@ func (o outcome) differs(want outcome) error {
 		return nil
 	}
 	return fmt.Errorf("\nwant %s: %.2000q\n got %s: %.2000q %s", want.Outcome, want.text(), o.Outcome, o.text(), o.Message)
-}
-
-// forSeeds checks a property on seeded programs. The property reports false for
-// a program that it passes over, and most must not be.
-func forSeeds(t *testing.T, property func(chance *rand.Rand) bool) {
-	var checked uint64
-	seed := *firstSeed
-	defer func() { t.Logf("checked %d programs, and stopped at seed %d", checked, seed) }()
-	for ; seed < *firstSeed+*programCount; seed++ {
-		if property(rand.New(rand.NewPCG(seed, 0))) {
-			checked++
-		}
-	}
-	require.Greater(t, checked, *programCount/3)
-}
-
-func reference(t *testing.T, syntax parse.Syntax, source string) *oracle.Program {
-	program, err := oracle.FromSource(parse.Options{Syntax: syntax}, source)
-	require.NoError(t, err, source)
-	return program
 }

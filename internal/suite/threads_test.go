@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -50,7 +51,7 @@ func TestThreadsGiveWhatOneGives(t *testing.T) {
 		{name: "a limit met in a shared value", main: "!&x = @spin(0); [@count(50) + x, x]", want: ic.StepLimit},
 		{name: "branches", main: "@fan(7)", goal: ic.Lines, want: ic.Normal, shared: true},
 		{name: "a tree of branches", main: "@fan(6)", goal: ic.Tree, want: ic.Normal, shared: true},
-		{name: "branches that share dups", main: "@bits(7)", goal: ic.Lines, want: ic.Normal},
+		{name: "branches that share dups", main: "@bits(7)", goal: ic.Lines, want: ic.Normal, shared: true},
 		{name: "a discarded operand", main: "λ{λn. &{}}(@count(300)) + @spin(0)", want: ic.Normal},
 		{name: "an erased result's fields", main: "[@count(300), &{}, @spin(0)]", goal: ic.Lines, want: ic.Normal},
 		{name: "a branch past the first", main: "&A{&B{@count(99), 2}, &C{@count(99), @spin(0)}}", goal: ic.Lines, first: 3, want: ic.Normal},
@@ -170,27 +171,26 @@ func TestThreadsNoticeAVariablePartedFromItsLambda(t *testing.T) {
 }
 
 func TestScopedProgramsKeepVariablesInScope(t *testing.T) {
-	var scoped, strayed int
-	forSeeds(t, func(chance *rand.Rand) bool {
-		source := oracle.Affine(chance, oracle.AffineOptions{DupsOnly: true, Definitions: chance.IntN(4) == 0})
-		interpreter := reference(t, parse.IC, source)
-		normal, err := interpreter.Normal(oracleFuel)
-		lines, linesErr := interpreter.Lines(firstResults, oracleFuel)
-		if errors.Is(err, oracle.ErrFuel) || errors.Is(linesErr, oracle.ErrFuel) || len(source) > *longest {
-			return false
+	scoped := 0
+	dupsOnly := func(chance *rand.Rand) sample {
+		return sample{parse.IC, oracle.Affine(chance, oracle.AffineOptions{DupsOnly: true, Definitions: chance.IntN(4) == 0})}
+	}
+	forSamples(t, dupsOnly, func(s sample) error {
+		normal, err := s.reference().Normal(oracleFuel)
+		lines, linesErr := s.reference().Lines(firstResults, oracleFuel)
+		if errors.Is(err, oracle.ErrFuel) || errors.Is(linesErr, oracle.ErrFuel) {
+			return passOver("the oracle needs more steps")
+		}
+		if !s.compile().compiled().Scoped() {
+			return nil
 		}
 		// With no superposition written, one in the result has come out of a lambda.
-		strays := err != nil || normal.Late || lines.Unscoped || strings.ContainsAny(strings.Join(lines.Lines, ""), "*&") || len(lines.Lines) != 1
-		if compile(t, "random.ic", source).compiled().Scoped() {
-			scoped++
-			require.False(t, strays, source)
-		} else if strays {
-			strayed++
+		if scoped++; err != nil || normal.Late || lines.Unscoped || len(lines.Lines) != 1 || strings.ContainsAny(lines.Text, "*&") {
+			return fmt.Errorf("it is called scoped, but gives %q, %v", lines.Text, err)
 		}
-		return true
+		return nil
 	})
-	t.Logf("%d are scoped, and %d others strayed", scoped, strayed)
-	require.NotZero(t, scoped)
+	assert.Greater(t, scoped, int(*programCount/20))
 }
 
 func TestThreadsObeyLimits(t *testing.T) {
@@ -209,46 +209,73 @@ func TestThreadsObeyLimits(t *testing.T) {
 	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= before+1 }, time.Minute, time.Millisecond)
 }
 
-// Unlike the properties that ask the interpreter, this one passes over nothing
-// that ends: clashing labels, global variables and all.
-func TestThreadsMatchOneOnRandomPrograms(t *testing.T) {
-	forSeeds(t, func(chance *rand.Rand) bool {
+// The count of an affine program is one thread's, so the runs must agree even at a
+// step limit. TestWaysMatchEachOther compares the results of all other programs.
+func TestThreadsCountRandomAffineProgramsExactly(t *testing.T) {
+	runs, sharedRuns := 0, 0
+	affine := func(chance *rand.Rand) sample {
 		often := func() bool { return chance.IntN(4) == 0 }
-		affine := oracle.AffineOptions{Globals: often(), LabelledLambdas: often(), LargeNumbers: often(), Definitions: often()}
-		if chance.IntN(2) == 0 {
-			affine = oracle.AffineOptions{DupsOnly: true, LargeNumbers: affine.LargeNumbers, Definitions: affine.Definitions}
+		options := oracle.AffineOptions{Globals: often(), LabelledLambdas: often(), LargeNumbers: often(), DupsOnly: !often()}
+		// Most random terms reduce to one node, which leaves nothing to share.
+		first, second := oracle.Affine(chance, options), renamed(oracle.Affine(chance, options))
+		return sample{parse.IC, fmt.Sprintf("λwhole.(whole (%s) (%s))", first, second)}
+	}
+	forSamples(t, affine, func(s sample) error {
+		program := s.compile()
+		if !program.compiled().Affine {
+			return passOver("it is not affine")
 		}
-		name, source, isAffine := "random.ic", oracle.Affine(chance, affine), !affine.Definitions
-		switch chance.IntN(8) {
-		case 0:
-			name, source, isAffine = "random.hvm4", oracle.AffineHVM4(chance), false
-		case 1:
-			source, _ = oracle.Superposed(chance)
-			isAffine = false
-		case 2:
-			source, isAffine = oracle.Plain(chance), false
-		case 3:
-			name, source, isAffine = "random.hvm4", oracle.PlainHVM4(chance), false
+		for i, goal := range []ic.Goal{ic.NormalForm, ic.Tree, ic.Lines} {
+			options := ic.Options{Goal: goal, MaxSteps: oracleFuel}
+			want := plainly.run(program, options, 0)
+			got, shared := way{threads: 2 << i, turn: 1 + uint64(len(s.source)%5)}.runShared(program, options, 0)
+			if runs++; shared > 0 {
+				sharedRuns++
+			}
+			if err := got.differs(want); err != nil || got.Work != want.Work {
+				return fmt.Errorf("goal %d: work %d, want %d: %v", goal, got.Work, want.Work, err)
+			}
 		}
-		program := compile(t, name, source)
-		options := ic.Options{Goal: []ic.Goal{ic.NormalForm, ic.NormalForm, ic.Lines, ic.Tree}[chance.IntN(4)], MaxSteps: oracleFuel, MaxMemory: 64 << 20}
-		want := plainly.run(program, options, 0)
-		require.NotEqual(t, ic.MemoryLimit, want.Outcome, "the steps must bound the run: %s", source)
-		if want.Outcome == ic.StepLimit || len(source) > *longest {
-			return false
-		}
-		options.MaxSteps = generousSteps
-		w := way{threads: 2 << chance.IntN(4), turn: 1 + chance.Uint64N(4)<<chance.IntN(4)}
-		if often() {
-			w.between, w.stride = collect, 1+chance.Uint64N(40)
-		}
-		got := w.run(compile(t, name, source), options, 0)
-		if !isAffine {
-			got.Work, got.Message = want.Work, want.Message
-		}
-		require.Equal(t, want, got, "goal %d: %s", options.Goal, source)
-		return true
+		return nil
 	})
+	t.Logf("%d of %d runs shared work", sharedRuns, runs)
+	assert.Greater(t, sharedRuns, runs/4)
+}
+
+// renamed gives a generated term variables that no other has.
+func renamed(source string) string {
+	return regexp.MustCompile(`[a-z]+`).ReplaceAllString(source, "${0}2")
+}
+
+// Pausing at every few steps must neither begin the search again nor stop it sharing.
+func TestThreadsStepThroughASearchOnce(t *testing.T) {
+	calls := 0
+	tick := ic.Func{Arity: 1, Call: func(arguments []ic.Value) (ic.Value, error) {
+		calls++
+		return arguments[0], nil
+	}}
+	program, err := compileWith(ic.Compiler{Funcs: map[string]ic.Func{"tick": tick}}, "search.hvm4",
+		spinning+"@main = %tick(1) + @fan(8)")
+	require.NoError(t, err)
+	want := plainly.run(program, ic.Options{Goal: ic.Lines}, 0)
+	require.Equal(t, 1, calls)
+
+	run := way{threads: 4, turn: 16}.startEngine(program, ic.Options{Goal: ic.Lines})
+	defer run.Close()
+	var lines []string
+	for state := ic.Paused; state != ic.Ended; {
+		before := run.Work()
+		state, err = run.step(context.Background(), 50)
+		require.NoError(t, err)
+		if state == ic.Paused {
+			require.Equal(t, before+50, run.Work())
+		} else if state == ic.Found {
+			lines = append(lines, run.result())
+		}
+	}
+	assert.Equal(t, want.Lines, lines)
+	assert.Equal(t, 2, calls)
+	assert.NotZero(t, run.Shared())
 }
 
 func TestThreadsNearLimits(t *testing.T) {
