@@ -100,6 +100,44 @@ func TestPrintingKeepsToWhatTheHeapLeaves(t *testing.T) {
 	assert.Equal(t, "λa."+strings.Repeat("(", 200_000)+"a"+strings.Repeat(" 1)", 200_000), text.String())
 }
 
+func TestAFinishedRunMakesRoomForItsPrinter(t *testing.T) {
+	// Reducing fills the limit with stack and spare space, which printing does not need.
+	const source = "@deep = λn.?n{0:*;+:λp.λx.(x (@deep p) 1);} (@deep 100000)"
+	for _, threads := range []int{1, 2} {
+		m := newMachine(t, "a.ic", source, ic.Options{MaxMemory: 22 * megabyte, Threads: threads})
+		for range 2 {
+			term, err := m.Run(t.Context())
+			require.NoError(t, err)
+			require.NoError(t, term.Print(io.Discard))
+			m.Reset()
+		}
+	}
+}
+
+func TestLookingForAKnotCanBeTriedAgain(t *testing.T) {
+	// A variable out of scope calls for the search, which goes as deep as the term.
+	const source = "@deep = λn.?n{0:*;+:λp.λx.(x (@deep p) 1);} {$y,{λ$y.0,(@deep 5000)}}"
+	m := newMachine(t, "a.ic", source, ic.Options{})
+	want := remaining(t, m)
+	m.Reset()
+	_, err := m.Run(&lateCancel{Context: t.Context(), done: func() bool { return m.Stats().Work >= 10_000 }})
+	require.Equal(t, ic.Interrupted, ic.OutcomeOf(err))
+	assert.Equal(t, want, remaining(t, m))
+}
+
+// lateCancel is a context that ends when done says so.
+type lateCancel struct {
+	context.Context
+	done func() bool
+}
+
+func (c *lateCancel) Err() error {
+	if c.done() {
+		return context.Canceled
+	}
+	return nil
+}
+
 func TestPrintingEndsWithItsContext(t *testing.T) {
 	term := resultOf(t, "a.hvm4", doubling, ic.Options{Goal: ic.WeakHead})
 	ctx, w := cancelAtFirstWrite(t)

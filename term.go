@@ -26,6 +26,9 @@ type Term struct {
 // takeResult makes a Term of what the engine has found. If that meets a limit, the
 // next Step tries again.
 func (m *Machine) takeResult(ctx context.Context) (State, error) {
+	if m.options.Goal != Lines {
+		m.engine.Trim()
+	}
 	var word uint64
 	m.view, word = m.engine.Result()
 	if m.found = m.options.Goal == WeakHead && !m.engine.Program.Affine; m.found {

@@ -174,9 +174,22 @@ func (h *Heap[W]) Bytes() int64 {
 	return int64(2*len(h.space.words)+len(h.stack.words)) * int64(WordBytes[W]())
 }
 
-// HeldBytes is the memory that the heap has now.
+// HeldBytes is the memory that the heap has now, and Beside.
 func (h *Heap[W]) HeldBytes() int64 {
-	return int64(len(h.space.words)+len(h.spare.words)+len(h.stack.words)) * int64(WordBytes[W]())
+	return int64(len(h.space.words)+len(h.spare.words)+len(h.stack.words))*int64(WordBytes[W]()) + h.Beside
+}
+
+// Trim gives back the memory that holds no word, if that is much of MaxBytes. Every
+// node keeps its location, but earlier views end.
+func (h *Heap[W]) Trim() {
+	if unused := h.HeldBytes() - h.Beside - int64(h.Next+h.Top)*int64(WordBytes[W]()); unused < max(h.MaxBytes/8, hugePage) {
+		return
+	}
+	h.faults.reset()
+	h.spare.release()
+	h.space.resize(int(h.Next), int(h.Next))
+	h.stack.resize(int(h.Top), int(h.Top))
+	h.Words, h.Stack, h.Limit, h.StackLimit = h.space.words, h.stack.words, 0, 0
 }
 
 // Widen moves the live terms of narrow to wide, an empty heap, and closes

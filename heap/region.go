@@ -1,6 +1,9 @@
 package heap
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/host"
+)
 
 const (
 	// sliceBytes is the largest region that is a Go slice. A slice costs a
@@ -9,6 +12,8 @@ const (
 	// hugePage is the size of a huge page, and the unit in which large regions
 	// are mapped.
 	hugePage = 2 << 20
+	// largeBytes is the size from which a region must leave Go's own heap room to grow.
+	largeBytes = 16 << 20
 )
 
 // WordBytes is the size of a word.
@@ -31,6 +36,9 @@ func (r *region[W]) resize(size, keep int) bool {
 	bytes := size * WordBytes[W]()
 	if size == len(r.words) {
 		return true
+	}
+	if bytes > max(largeBytes, len(r.mapping)) && !host.CanGrow(int64(bytes-len(r.mapping))) {
+		return false
 	}
 	if !useMappings || bytes <= sliceBytes {
 		words := make([]W, size)

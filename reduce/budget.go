@@ -14,15 +14,29 @@ import (
 const uncountedBytes = 4 << 20
 
 // budgetBeside bounds work that takes no fuel, and memory outside the heap:
-// compiling a procedure, or reading the arguments of a host function.
-func (x *extended) budgetBeside() *limit.Budget {
+// compiling a procedure, reading the arguments of a host function, or looking for a cycle.
+func (r *Reducer[W]) budgetBeside() *limit.Budget {
 	ctx := context.Background()
-	if x.Context != nil {
-		ctx = x.Context()
+	if r.Context != nil {
+		ctx = r.Context()
 	}
 	return limit.NewLazy(ctx, func() int64 {
-		return max(cmp.Or(x.MaxBytes, heap.DefaultMaxBytes())-x.HeldBytes()-x.Beside, 0) + uncountedBytes
+		return max(cmp.Or(r.MaxBytes, heap.DefaultMaxBytes())-r.HeldBytes(), 0) + uncountedBytes
 	})
+}
+
+// CheckKnots returns ErrCycle if the term holds itself. It may instead return
+// [heap.ErrFull] or the context's error, and can then be tried again.
+func (r *Reducer[W]) CheckKnots() error {
+	view := r.View()
+	switch cyclic, err := view.Cyclic(r.budgetBeside(), r.Term()); {
+	case cyclic:
+		return ErrCycle
+	case errors.Is(err, limit.ErrMemory):
+		return heap.ErrFull
+	default:
+		return err
+	}
 }
 
 // overBudget is the status for work that its budget stopped. It can be tried again.

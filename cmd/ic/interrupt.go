@@ -64,8 +64,8 @@ func dieOfInterrupt() {
 }
 
 // await returns the result of work that may be slow to see the end of ctx: a read, a
-// write, or the collection of a large heap. If the work outlasts ctx by more than
-// grace, it is left to end by itself, and the error is that of ctx.
+// write, or a run whose single steps are long. If the work outlasts ctx by more
+// than grace, it is left to end by itself, and the error is that of ctx.
 func await[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (T, error) {
 	type result struct {
 		value T

@@ -42,6 +42,7 @@ func TestTheProcessKeepsToItsMemory(t *testing.T) {
 		{"reducing", "a.ic", runaway, "run"},
 		{"collapsing", "a.ic", "@t = λn.?n{0:1;+:λp.&1{(@t p),(@t p)};} (@t 40)", "run --lines"},
 		{"printing", "a.ic", "@deep = λn.?n{0:*;+:λp.λx.(x (@deep p) 1);} (@deep 400000)", "run"},
+		{"knots", "a.ic", "@deep = λn.?n{0:*;+:λp.λx.(x (@deep p) 1);} {$y,{λ$y.0,(@deep 400000)}}", "run"},
 		{"tracing", "a.ic", runaway, "trace --from=1000000000"},
 		{"drawing", "a.ic", leftSpine(100_000), "draw --max-nodes=1000000"},
 	} {

@@ -60,6 +60,7 @@ type reducer interface {
 	Fail(error) reduce.Status
 	Failure() error
 	Term() uint64
+	CheckKnots() error
 	Trail(links []reduce.Link, most int) []reduce.Link
 
 	Refill() error
@@ -67,6 +68,7 @@ type reducer interface {
 	View() heap.View
 	Bytes() int64
 	HeldBytes() int64
+	Trim()
 	Peak() (words, bytes int64)
 	SetMaxBytes(int64)
 	SetPause(func() bool)
@@ -85,6 +87,7 @@ type Engine struct {
 	config         Config
 	collection     *collection // one that has paused
 	started, ended bool
+	unchecked      bool   // a limit has kept the result from being checked for knots
 	line           uint64 // the last result of Lines
 }
 
@@ -113,7 +116,7 @@ func New(program *compile.Program, config Config) *Engine {
 // Restart begins the run again, in the memory that it has.
 func (e *Engine) Restart() {
 	e.abandonCollection()
-	e.started, e.ended, e.Collapser = false, false, nil
+	e.started, e.ended, e.unchecked, e.Collapser = false, false, false, nil
 	if e.Wide != nil {
 		e.Wide.Settings = e.config.Settings
 	} else {
@@ -180,15 +183,16 @@ func (e *Engine) Conclude(status reduce.Status) (State, error) {
 }
 
 func (e *Engine) finish() (State, error) {
-	gaveResults := e.ended || e.Collapser != nil && e.config.Goal == Lines
+	gaveResults := e.ended && !e.unchecked || e.Collapser != nil && e.config.Goal == Lines
 	if e.ended = true; gaveResults {
 		return Ended, nil
 	}
 	// A variable out of scope can tie a shared term in a knot, and no rule meets
 	// that while the term is stuck or put off.
 	if !e.Collapsed() && e.Program.Escapes && !e.Program.Affine {
-		if view, term := e.Result(); view.Cyclic(term) {
-			return Yielded, reduce.ErrCycle
+		err := e.reducer.CheckKnots()
+		if e.unchecked = err != nil; err != nil {
+			return Yielded, err
 		}
 	}
 	return Found, nil

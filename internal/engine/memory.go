@@ -17,6 +17,9 @@ func (e *Engine) Bytes() int64 { return e.reducer.Bytes() }
 // HeldBytes is the memory that the run has now.
 func (e *Engine) HeldBytes() int64 { return e.reducer.HeldBytes() }
 
+// Trim makes room for printing the last result, once no other worker shares the heap.
+func (e *Engine) Trim() { e.reducer.Trim() }
+
 // Peak is the most words that the heap has held, and the most bytes that the run has.
 func (e *Engine) Peak() (words, bytes int64) { return e.reducer.Peak() }
 
