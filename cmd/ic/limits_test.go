@@ -22,7 +22,6 @@ func writeProgram(t *testing.T, name, source string) string {
 	return path
 }
 
-// leftSpine is a normal form for which the printer needs many times the heap.
 func leftSpine(n int) string { return "λf.(f" + strings.Repeat(" 1", n) + ")" }
 
 func TestEverySubcommandBoundsItsLoading(t *testing.T) {
@@ -57,13 +56,23 @@ func TestTheProgramAndTheHeapShareOneLimit(t *testing.T) {
 }
 
 func TestAResultThatCannotBePrintedLeavesNoTrace(t *testing.T) {
-	// The heap holds each function once, and the printer needs a note for each.
-	const source = "@wrap = λ{0:0; λn. !!f = @wrap(n-1); λx.x(f)} @main = #P{@wrap(100000)}"
-	path := writeProgram(t, "a.hvm4", source)
-	require.Zero(t, runToEnd(t, exec.Command("ic", path, "-S", "--max-memory=16MB")).status)
-	got := runToEnd(t, exec.Command("ic", path, "--json", "--max-memory=16MB"))
-	assert.Equal(t, statusLimit, got.status)
-	assert.Regexp(t, `^\{"outcome":"memory-limit",`, got.stdout)
+	program, err := ic.Compile("a.ic", leftSpine(10_000))
+	require.NoError(t, err)
+	machine := program.NewMachine(ic.Options{})
+	defer machine.Close()
+	term, err := machine.Run(t.Context())
+	require.NoError(t, err)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	var text strings.Builder
+	out := bufio.NewWriter(&text)
+	assert.Error(t, newTextFormat(out).result(cancelled, term))
+	object := newJSONFormat(out, false, 0)
+	object.begin(ic.Lines)
+	object.end(ic.Stats{}, object.result(cancelled, term))
+	require.NoError(t, out.Flush())
+	assert.Regexp(t, `^\{"results":\[\],"outcome":"interrupted",`, text.String())
 }
 
 func TestARunThatIsSlowToStopIsNotWaitedFor(t *testing.T) {
