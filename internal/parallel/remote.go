@@ -76,13 +76,12 @@ func (s *space[W]) usedOutside(lambdas []ic32.Loc) bool {
 	s.scanned += size
 	slices.Sort(lambdas)
 	isUse := func(word W) bool {
-		// A variable's word is just its lambda's location.
-		loc := word &^ ic32.SubBit[W]()
-		if loc < W(lambdas[0]) || loc > W(lambdas[len(lambdas)-1]) {
+		loc := ic32.Val(word)
+		if loc < lambdas[0] || loc > lambdas[len(lambdas)-1] {
 			return false
 		}
-		_, found := slices.BinarySearch(lambdas, ic32.Loc(loc))
-		return found
+		_, found := slices.BinarySearch(lambdas, loc)
+		return found && ic32.Variables.Has(ic32.KindOf(word&^ic32.SubBit[W]()))
 	}
 	return slices.ContainsFunc(words, isUse) || slices.ContainsFunc(stack, isUse)
 }

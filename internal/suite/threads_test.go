@@ -170,6 +170,14 @@ func TestThreadsNoticeAVariablePartedFromItsLambda(t *testing.T) {
 	}
 }
 
+// The collapse gives up waiting for h, and makes it an atom, before it reaches λh.
+func TestThreadsKeepALambdaWithItsAtom(t *testing.T) {
+	program := compile(t, "atom.ic", "(!&4{a,b} = λc.!&2{d,e} = c; e; !&2{f,g} = a; ((f 0) ?$h{0:b;+:0;}) λ$h.1)")
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "((* ?a{0:λb.b;+:0;}) λa.1)", w.run(program, ic.Options{Goal: ic.Tree}, 0).text())
+	})
+}
+
 func TestScopedProgramsKeepVariablesInScope(t *testing.T) {
 	scoped := 0
 	dupsOnly := func(chance *rand.Rand) sample {
