@@ -248,9 +248,6 @@ func (h *Heap[W]) FreeRange(least, spare ic32.Loc) (start, end ic32.Loc, err err
 	return h.Next, min(max(ic32.Loc(h.collectAt), h.Next+least), ic32.Loc(len(h.Words))-spare), nil
 }
 
-// Live is the number of words that survived the last collection.
-func (h *Heap[W]) Live() ic32.Loc { return h.survivors }
-
 // GrowStack makes room on the stack alone, unless that would take more than most words.
 func (h *Heap[W]) GrowStack(most ic32.Loc) bool {
 	if h.Top+h.StackSlack >= ic32.Loc(len(h.stack.words)) {

@@ -31,22 +31,22 @@ type session[W ic32.Word] struct {
 }
 
 // open starts a session, unless memory is short. Work done ahead may keep terms alive
-// that one thread would never have built, so it gets only a small part of the limit.
+// that one thread would never have built, so it may fill only a sixth of the limit.
 func (s *space[W]) open() *session[W] {
 	const mostEach, stacksPerShare, chunksPerShare = 1 << 20, 8, 32
 	owner, workers := s.owner, ic32.Loc(s.Workers)
-	allowed := ic32.Loc(min(s.maxBytes.Load()/int64(heap.WordBytes[W]()), int64(ic32.MaxVal[W]())))
-	share := min(mostEach, allowed/32/workers)
+	ceiling := ic32.Loc(min(s.maxBytes.Load()/6/int64(heap.WordBytes[W]()), int64(ic32.MaxVal[W]())))
+	share := min(mostEach, ceiling/8/workers)
 	chunk, maxStack := share/chunksPerShare+owner.Slack, share/stacksPerShare
-	reserved := workers*reduce.WordsPerSuspendedWord*maxStack + owner.Slack
-	if int64(owner.Live())*int64(heap.WordBytes[W]()) > s.maxBytes.Load()/8 || maxStack <= 2*owner.StackSlack {
+	least := workers * (share + 2*chunk)
+	if owner.Next+least > ceiling || maxStack <= 2*owner.StackSlack {
 		return nil
 	}
-	start, end, err := owner.FreeRange(workers*(share+2*chunk), reserved)
+	start, end, err := owner.FreeRange(least, workers*reduce.WordsPerSuspendedWord*maxStack+owner.Slack)
 	if err != nil {
 		return nil
 	}
-	s.session = &session[W]{end: end, chunk: chunk, maxStack: maxStack}
+	s.session = &session[W]{end: min(end, ceiling), chunk: chunk, maxStack: maxStack}
 	s.session.next.Store(uintptr(start))
 	owner.Concurrent, owner.Limit = true, 0
 	s.session.allocate(owner, 0)

@@ -304,6 +304,10 @@ func TestThreadsNearLimits(t *testing.T) {
 		"dropped work fills the shared heap": {
 			"@g = λn. 1 + @g(n) @main = !&x = @s(9); #P{@e(3000000) + @g(x), x}", ic.Options{MaxMemory: 8 << 20},
 		},
+		"dropped work builds a shared list": {
+			"@from = λ&n. n <> @from(n + 1) @last = λ{[]: 0; <>: λh, t. !!x = h; @last(t)} @head = λ{<>: λh, t. h}\n" +
+				"@main = !&l = @from(0); #P{@e(9000000) + @last(l), @head(l)}", ic.Options{MaxMemory: 16 << 20},
+		},
 		"a chain of operands that ends in a choice": {
 			"@n = λ{0: &A{0, 1}; λn. @s(20) + @n(n - 1)} @main = @n(200000)", ic.Options{},
 		},
