@@ -96,10 +96,11 @@ func (p *Program) Sharing() Sharing {
 
 var reasons = [...]struct{ name, text, hint string }{
 	sharing.NotComposed: {name: "not-composed", text: "a closure: it is no composition of functions like itself, so dups would gain nothing"},
+	sharing.Shallow:     {name: "shallow", text: "a closure: its compositions come to only a few calls, which cost less than dups"},
 	sharing.Grows:       {name: "grows", text: "a closure: its compositions grow instead of fusing, so dups would gain nothing"},
 	sharing.Asked:       {name: "asked", text: "a closure, as was asked"},
 	sharing.Irregular: {
-		name: "irregular", text: "a closure: it might fuse, but levels do not describe all that it may meet",
+		name: "irregular", text: "a closure: levels do not describe all that it may meet",
 		hint: "that is a comparison of functions, ~>, a labelled function, a variable out of scope, or recursion under a stuck switch",
 	},
 	sharing.PartHasNoLevel: {name: "no-level", text: "a closure: it might fuse, but no level fits a function that it takes or gives"},
@@ -107,6 +108,6 @@ var reasons = [...]struct{ name, text, hint string }{
 		name: "no-level", text: "a closure: no level fits it, so on dups one of its copies might come to copy another",
 		hint: "make each function that repeats its argument a definition, and each use of it can have labels of its own",
 	},
-	sharing.Fuses: {name: "fuses", text: "copied by dups: it is composed with itself, and fuses"},
+	sharing.Fuses:    {name: "fuses", text: "copied by dups: it is composed with itself, and fuses"},
 	sharing.Unscoped: {name: "unscoped", text: "copied by dups: it may hold a function whose variable is used outside it"},
 }

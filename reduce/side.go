@@ -6,11 +6,9 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// Note: sides.
-//
-// DUP-LAM makes real lambdas, and without levels no dup is sure to copy one rightly.
-// So where they may get many readers, a dup of the closure c gives two sides, which
-// are copyable. Each holds its variable of the dup that the rules ask for,
+// Note [Sides]. DUP-LAM makes real lambdas, and without levels no dup is sure to copy
+// one rightly. So where they may get many readers, a dup of the closure c gives two
+// sides, which are copyable. Each holds its variable of the dup that the rules ask for,
 //
 //	! &L{f,g} = λx.(c x)
 //

@@ -102,11 +102,24 @@ func (m mixer) addFusion() {
 	twice := m.reserve()
 	m.defs[twice] = binding(lam, f, binding(lam, x, apply(mention(f), apply(mention(f), mention(x)))))
 	tower := binding(lam, b, binding(lam, yes, binding(lam, no, apply(mention(b), mention(no), mention(yes)))))
-	for range 2 + m.IntN(2) {
-		tower = apply(pick(m.grower, named(ref, twice), m.numeral(), apply(named(ref, twice), named(ref, twice))), tower)
+	for range 1 + m.IntN(3) {
+		squared := apply(m.squaring(), number(m.Uint32N(3)))
+		tower = apply(pick(m.grower, named(ref, twice), m.numeral(), apply(named(ref, twice), named(ref, twice)), squared, squared), tower)
 	}
 	first, site := &variable{}, pick(m.grower, numbers...)
 	*site = *apply(tower, binding(lam, first, binding(lam, &variable{}, mention(first))), number(site.number), m.literal())
+}
+
+// squaring defines a function that composes another with itself, n times over.
+func (m mixer) squaring() *term {
+	name, n, p, f, x := m.reserve(), &variable{}, &variable{}, &variable{}, &variable{}
+	squared := binding(lam, x, apply(mention(f), apply(mention(f), mention(x))))
+	m.defs[name] = binding(lam, n, node(swi, mention(n), identity(), binding(lam, p, binding(lam, f, apply(named(ref, name), mention(p), squared)))))
+	if m.hvm4 {
+		smaller := operation("-", mention(p), number(1))
+		m.defs[name] = numbered(mat, 0, identity(), binding(lam, p, binding(lam, f, apply(named(ref, name), smaller, squared))))
+	}
+	return named(ref, name)
 }
 
 // mix replaces a term by another of the same sort.

@@ -25,12 +25,12 @@ type analysis struct {
 	// that it may run.
 	holds, holders, parts, runs func() *graph.Graph
 	// held says that a value may have many readers.
-	held     func() []bool
-	flows    func() *flows
-	makes    func() []labelSet // the labels that a term's own code makes or dups
-	leaks    func() []labelSet // those by which a dup may take its variable out of it
-	stuck    func() []bool     // the classes that may be stuck: the opaque ones, and those that a stray variable makes so
-	composed func() []bool     // the classes whose functions are composed with each other
+	held         func() []bool
+	flows        func() *flows
+	makes        func() []labelSet // the labels that a term's own code makes or dups
+	leaks        func() []labelSet // those by which a dup may take its variable out of it
+	stuck        func() []bool     // the classes that may be stuck: the opaque ones, and those that a stray variable makes so
+	compositions func() *compositions
 }
 
 func analyse(types *typing) *analysis {
@@ -38,7 +38,7 @@ func analyse(types *typing) *analysis {
 	a.scopes = sync.OnceValue(func() *scopes { return findScopes(a.found) })
 	a.holds, a.parts, a.runs = sync.OnceValue(a.findHolds), sync.OnceValue(a.findParts), sync.OnceValue(a.findRuns)
 	a.holders = sync.OnceValue(func() *graph.Graph { return a.holds().Reversed() })
-	a.held, a.flows, a.composed = sync.OnceValue(a.findHeld), sync.OnceValue(a.findFlows), sync.OnceValue(a.findComposed)
+	a.held, a.flows, a.compositions = sync.OnceValue(a.findHeld), sync.OnceValue(a.findFlows), sync.OnceValue(a.findCompositions)
 	a.stuck = sync.OnceValue(a.findStuck)
 	a.makes, a.leaks = sync.OnceValue(a.findMakes), sync.OnceValue(a.findLeaks)
 	return a
@@ -56,12 +56,9 @@ func (a *analysis) refine() *analysis {
 	if !a.copiesFunctions() {
 		return a
 	}
-	again := func() *analysis { return analyse(inferTypes(surveyProgram(a.tree))) }
-	if a.hoist() {
-		a = again()
-	}
-	if a.mayEnter() && instantiate(a.found) {
-		a = again()
+	mayEnter := a.mayEnter()
+	if hoisted := a.hoist(); mayEnter && instantiate(a.found) || hoisted {
+		return analyse(inferTypes(surveyProgram(a.tree)))
 	}
 	return a
 }
@@ -77,7 +74,7 @@ func (a *analysis) copiesFunctions() bool {
 func (a *analysis) mayEnter() bool {
 	return slices.ContainsFunc(a.functions, func(id parse.NodeID) bool {
 		c := a.ofNode(id)
-		return a.held()[c] && a.composed()[c] || a.dupped(c) != 0
+		return a.held()[c] && a.compositions().calls[c] == manyCalls || a.dupped(c) != 0
 	})
 }
 

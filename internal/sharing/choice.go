@@ -2,6 +2,7 @@ package sharing
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ic/ic/parse"
 )
@@ -18,9 +19,9 @@ type choice struct {
 	unsafe []bool
 	// unscoped marks the nodes that bind a variable which is used outside them.
 	unscoped []bool
-	// touched is by vertex. The other functions follow the rules, as they would in a
-	// program that repeats nothing.
-	touched []bool
+	// touched is by vertex. A function that is neither touched nor held follows the
+	// rules, as it would in a program that repeats nothing.
+	touched func() []bool
 }
 
 func (a *analysis) choose(onlyClosures bool) *choice {
@@ -33,7 +34,7 @@ func (a *analysis) choose(onlyClosures bool) *choice {
 	}
 	c.reasons, c.unsafe = table[Reason](a.tree, a.classes()), table[bool](a.tree, a.classes())
 	written := c.copiedAsWritten()
-	c.touched = c.findTouched()
+	c.touched = sync.OnceValue(c.findTouched)
 	c.findFusing(onlyClosures)
 	c.enter(written)
 	if slices.ContainsFunc(a.functions, func(id parse.NodeID) bool { return c.held()[c.ofNode(id)] && c.mayBeReal(id) }) {
@@ -69,22 +70,31 @@ func (c *choice) copiedAsWritten() []bool {
 func (c *choice) findFusing(onlyClosures bool) {
 	candidates := table[bool](c.tree, c.classes())
 	for class := range c.classes() {
-		if candidates[class] = c.held()[class] && c.composed()[class]; onlyClosures {
+		switch {
+		case onlyClosures:
 			c.reasons[class] = Asked
+		case !c.held()[class] || !c.higher[class] || c.compositions().calls[class] == 0:
+		case c.compositions().calls[class] < manyCalls:
+			c.reasons[class] = Shallow
+		default:
+			candidates[class] = true
 		}
 	}
-	if onlyClosures || !slices.Contains(candidates, true) {
-		return
+	// deny takes some candidates away, for a reason.
+	deny := func(find func() []bool, reason Reason) {
+		if !slices.Contains(candidates, true) {
+			return
+		}
+		for class, denied := range find()[:c.classes()] {
+			if denied && candidates[class] {
+				c.reasons[class], candidates[class] = reason, false
+			}
+		}
 	}
-	grows, irregular := c.growing(candidates), c.irregular()
-	for class, isCandidate := range candidates {
-		switch {
-		case !isCandidate:
-		case grows[class]:
-			c.reasons[class] = Grows
-		case irregular[class]:
-			c.reasons[class] = Irregular
-		default:
+	deny(c.irregular, Irregular)
+	deny(func() []bool { return c.growing(candidates) }, Grows)
+	for class, fuses := range candidates {
+		if fuses {
 			c.reasons[class] = Fuses
 		}
 	}
@@ -113,11 +123,11 @@ func (c *choice) isUnscoped(id parse.NodeID) bool {
 // mayBeReal reports whether a function may come to be a real lambda, and has to do
 // with a repeated variable.
 func (c *choice) mayBeReal(id parse.NodeID) bool {
-	return c.tree.Nodes[id].Kind == parse.Lam && c.touched[c.term(id)] && (c.isUnscoped(id) || c.copying(id).enters != 0)
+	return c.tree.Nodes[id].Kind == parse.Lam && (c.isUnscoped(id) || c.copying(id).enters != 0) &&
+		(c.held()[c.ofNode(id)] || c.touched()[c.term(id)])
 }
 
-// findTouched marks the functions that have many readers, or that may run or hold
-// the use of a repeated variable.
+// findTouched marks what may run or hold the use of a repeated variable.
 func (c *choice) findTouched() []bool {
 	touched := table[bool](c.tree, c.vertices())
 	for _, id := range c.found.order {
@@ -125,9 +135,6 @@ func (c *choice) findTouched() []bool {
 		touched[c.term(id)] = node.Kind == parse.Var && c.tree.Binders[node.Index].Uses > 1
 	}
 	c.runs().Reversed().Spread(touched)
-	for _, id := range c.functions {
-		touched[c.term(id)] = touched[c.term(id)] || c.held()[c.ofNode(id)]
-	}
 	return touched
 }
 
@@ -189,7 +196,7 @@ func (c *choice) copying(lambda parse.NodeID) Copying {
 	if c.entered[class] {
 		return byRules
 	}
-	if !c.touched[c.term(lambda)] {
+	if c.dupped(class) != 0 && !c.held()[class] && !c.touched()[c.term(lambda)] {
 		return Copying{enters: c.dupped(class)}
 	}
 	conflicts := c.conflicts(lambda)

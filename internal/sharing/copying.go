@@ -5,12 +5,13 @@ type Way uint8
 
 const (
 	// Whole copies the closure like a constructor, with dups on what it captures.
-	// That is right if the label is no conflict: see escapes.go.
+	// That is right unless its code uses the label, or holds a function from which
+	// the label leaks. See Note [Leaks].
 	Whole Way = iota
 	// Enter is DUP-LAM on λx.(c x). The copies are real lambdas with one body.
 	Enter
 	// Sides is Enter, but the copies can have many readers though their class has no
-	// levels. See Note: sides, in package reduce.
+	// levels. See Note [Sides] in package reduce.
 	Sides
 )
 

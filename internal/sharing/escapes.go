@@ -8,9 +8,9 @@ import (
 	"github.com/ic/ic/parse"
 )
 
-// DUP-LAM with the label L turns a variable into &L{x0,x1}, and trusts that the
-// dup on the body will give x0 to the first copy and x1 to the second. Two things
-// in the function's code can break that, and the label then leaks:
+// Note [Leaks]. DUP-LAM with the label L turns a variable into &L{x0,x1}, and trusts
+// that the dup on the body will give x0 to the first copy and x1 to the second. Two
+// things in the function's code can break that, and the label then leaks:
 //
 //	λx.&L{7,x}               the second copy is λx1.&L{x0,x1}
 //	λx.! &L{a,b} = x; a      the second copy is λx1.x0

@@ -22,10 +22,21 @@ import (
 // depend on the order of work, so it is done only where [survey.guardsMayClash].
 
 // guardsMayClash reports whether anything but its own switch could meet a guard's
-// superposition. That takes a written dup, or a label that comes to lie inside itself.
+// superposition. That takes a written dup, or a label that comes to lie inside itself,
+// as any that the reference itself may make does.
 func (s *survey) guardsMayClash() bool {
 	isComputed := func(id parse.NodeID) bool {
 		return s.tree.Nodes[id].Kind != parse.Num && s.tree.Nodes[id].Kind != parse.Era
+	}
+	for _, def := range s.defs {
+		if s.distances[def] == 1 && !s.recursive[def] && s.tree.Nodes[s.tree.Main].Kind == parse.Ref {
+			continue // it is the main term
+		}
+		for id := range s.tree.Preorder(s.tree.Defs[def].Body) {
+			if s.tree.Nodes[id].Kind == parse.Sup {
+				return true
+			}
+		}
 	}
 	return s.has(parse.Dup) || slices.ContainsFunc(s.order, func(id parse.NodeID) bool {
 		return s.tree.Nodes[id].Kind == parse.Sup && slices.ContainsFunc(s.tree.Children(id), isComputed)

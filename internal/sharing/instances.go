@@ -8,66 +8,82 @@ import (
 	"github.com/ic/ic/parse"
 )
 
-// spareNodes is how many nodes the instances of even a small program may have.
-const spareNodes = 50_000
+// The instances of a program may have spareNodes, and one more for every spareShare
+// of its own.
+const spareNodes, spareShare = 50_000, 8
+
+// reference is a use of a definition from outside its group.
+type reference struct {
+	node     parse.NodeID
+	group    int32
+	distance int32 // of the term that has it, from the main one
+}
 
 // instantiate gives each reference a definition of its own, and with it its own
 // classes, levels and labels: otherwise a helper such as @if would put the
 // functions of all its callers in one class. It reports whether it added any.
 //
 // Definitions that refer to each other are copied together, with all that they
-// refer to. The smallest go first, until the tree has doubled; the remaining
-// references share the originals.
+// refer to. Those nearest to the main term go first, while there is room. The
+// remaining references share the originals.
 func instantiate(found *survey) bool {
 	tree := found.tree
-	type reference struct {
-		node  parse.NodeID
-		group int32
+	room := spareNodes + len(tree.Nodes)/spareShare
+	references, sizes := measureGroups(found, room+1)
+	slices.SortStableFunc(references, func(a, b reference) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(sizes[a.group], sizes[b.group]))
+	})
+	sharing := table[int](tree, len(sizes))
+	for _, r := range references {
+		sharing[r.group]++
 	}
-	var references []reference
-	// sizes is the number of nodes in an instance of each group, or 0 for plain data.
-	sizes, taken := table[int](tree, len(tree.Defs)), table[bool](tree, len(tree.Defs))
-	defs := slices.SortedStableFunc(slices.Values(found.defs), func(a, b int32) int { return cmp.Compare(found.groups[a], found.groups[b]) })
-	room := len(tree.Nodes) + spareNodes
-	measure := func(root parse.NodeID, group int32) int {
+	type change struct {
+		node     parse.NodeID
+		instance int32
+	}
+	var changes []change
+	c := cloner{found: found, sizes: sizes, binders: table[int32](tree, len(tree.Binders))}
+	for _, r := range references {
+		// No one instance takes most of the room.
+		if size := sizes[r.group]; size > 0 && size <= room/4 && sharing[r.group] > 1 {
+			room, sharing[r.group] = room-size, sharing[r.group]-1
+			changes = limit.Push(tree.Budget, changes, change{r.node, c.instance(tree.Nodes[r.node].Index)})
+		}
+	}
+	// The originals change last, since the instances are copied from them.
+	for _, change := range changes {
+		tree.Nodes[change.node].Index = change.instance
+	}
+	return len(changes) > 0
+}
+
+// measureGroups lists the references, and counts the nodes in an instance of each
+// group, up to a bound. Plain data needs no instance, and counts as 0.
+func measureGroups(found *survey, bound int) (references []reference, sizes []int) {
+	tree := found.tree
+	sizes = table[int](tree, len(tree.Defs))
+	measure := func(root parse.NodeID, group, distance int32) int {
 		size, isData := 0, true
 		for id := range tree.Preorder(root) {
 			node := &tree.Nodes[id]
-			size, isData = min(size+1, room+1), isData && (node.Kind == parse.Ctr || node.Kind == parse.Num || node.Kind == parse.Repeat)
-			if node.Kind != parse.Ref || found.groups[node.Index] == group {
-				continue
+			size, isData = min(size+1, bound), isData && (node.Kind == parse.Ctr || node.Kind == parse.Num || node.Kind == parse.Repeat)
+			if node.Kind == parse.Ref && found.groups[node.Index] != group {
+				size += sizes[found.groups[node.Index]]
+				references = limit.Push(tree.Budget, references, reference{id, found.groups[node.Index], distance})
 			}
-			callee := found.groups[node.Index]
-			if size += sizes[callee]; taken[callee] && sizes[callee] > 0 {
-				references = limit.Push(tree.Budget, references, reference{id, callee})
-			}
-			taken[callee] = true
 		}
 		if isData {
 			return 0
 		}
 		return size
 	}
-	for _, def := range defs {
+	calleesFirst := func(a, b int32) int { return cmp.Compare(found.groups[a], found.groups[b]) }
+	for _, def := range slices.SortedStableFunc(slices.Values(found.defs), calleesFirst) {
 		group := found.groups[def]
-		sizes[group] = min(sizes[group]+measure(tree.Defs[def].Body, group), room+1)
+		sizes[group] = min(sizes[group]+measure(tree.Defs[def].Body, group, found.distances[def]), bound)
 	}
-	measure(tree.Main, -1)
-
-	slices.SortStableFunc(references, func(a, b reference) int { return cmp.Compare(sizes[a.group], sizes[b.group]) })
-	c := cloner{found: found, sizes: sizes, binders: table[int32](tree, len(tree.Binders))}
-	var instances []int32
-	for _, r := range references {
-		if room -= sizes[r.group]; room < 0 {
-			break
-		}
-		instances = limit.Push(tree.Budget, instances, c.instance(tree.Nodes[r.node].Index))
-	}
-	// The originals change last, since the instances are copied from them.
-	for i, instance := range instances {
-		tree.Nodes[references[i].node].Index = instance
-	}
-	return len(instances) > 0
+	measure(tree.Main, -1, 0)
+	return references, sizes
 }
 
 type cloner struct {

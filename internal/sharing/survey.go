@@ -15,6 +15,8 @@ type survey struct {
 	// roots is the main term, then the body of each definition reached.
 	roots []parse.NodeID
 	defs  []int32 // those definitions
+	// distances counts the references from the main term to each definition, or is 0.
+	distances []int32
 	// unscopedRoots use a variable out of scope, and deep ones need records.
 	unscopedRoots map[parse.NodeID]bool
 	deep          []parse.NodeID
@@ -36,7 +38,7 @@ type survey struct {
 func surveyProgram(tree *parse.Tree) *survey {
 	s := &survey{tree: tree, roots: []parse.NodeID{tree.Main}}
 	s.order, s.recursive = table[parse.NodeID](tree, len(tree.Nodes))[:0], table[bool](tree, len(tree.Defs))
-	reached := table[bool](tree, len(tree.Defs))
+	s.distances = table[int32](tree, len(tree.Defs))
 	references := graph.New(tree.Budget, int32(len(tree.Defs)))
 	for i := 0; i < len(s.roots); i++ {
 		for id := range tree.Preorder(s.roots[i]) {
@@ -45,13 +47,15 @@ func surveyProgram(tree *parse.Tree) *survey {
 			if node.Kind != parse.Ref {
 				continue
 			}
+			distance := int32(1)
 			if i > 0 {
 				owner := s.defs[i-1]
+				distance += s.distances[owner]
 				references.Add(owner, node.Index)
 				s.recursive[owner] = s.recursive[owner] || owner == node.Index
 			}
-			if !reached[node.Index] {
-				reached[node.Index] = true
+			if s.distances[node.Index] == 0 {
+				s.distances[node.Index] = distance
 				s.roots, s.defs = append(s.roots, tree.Defs[node.Index].Body), append(s.defs, node.Index)
 			}
 		}

@@ -4,16 +4,18 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/arena"
 	"github.com/ic/ic/parse"
 )
 
 const (
-	// compositions is a multiple of the short periods that functions have.
-	compositions = 12
+	// compositionsTried is a multiple of the short periods that functions have.
+	compositionsTried = 12
 	// deepestLayer is how many runs of lambdas, or constructors, a trial looks under.
 	deepestLayer = 4
-	// fuelPerTrial bounds one trial, and fuelPerNode all those of a large program.
-	fuelPerTrial, fuelPerNode = 10_000, 20
+	// fuelPerCall bounds one call in a trial. All the trials of a program share
+	// leastFuel, and fuelPerNode for each of its nodes.
+	fuelPerCall, leastFuel, fuelPerNode = 2000, 500_000, 20
 )
 
 // trial finds out whether a function fuses, by trying. It applies the function to
@@ -28,6 +30,9 @@ type trial struct {
 	*analysis
 	examples    map[class]parse.NodeID // a function of each class, closed if any is
 	fuel, spare int
+	values      arena.Of[value]
+	thunks      arena.Of[thunk]
+	bindings    arena.Of[binding]
 	argument    *value
 	sawArgument bool // in the normal form in hand
 }
@@ -61,14 +66,27 @@ type thunk struct {
 
 type binding struct {
 	first, end int32 // binders
+	whole      bool  // it binds all that is left of the class first
 	value      *thunk
 	outer      *binding
 }
 
-func ready(f form, parts ...*thunk) *thunk { return &thunk{value: &value{form: f, parts: parts}} }
+func (t *trial) evaluated(v *value) *thunk { return t.thunks.New(thunk{value: v}) }
+
+func (t *trial) ready(f form) *thunk { return t.evaluated(t.values.New(value{form: f})) }
+
+func (t *trial) function(node parse.NodeID, scope *binding) *value {
+	return t.values.New(value{form: lambda, node: node, scope: scope})
+}
+
+func (t *trial) stuckOn(parts ...*thunk) *value { return t.values.New(value{parts: parts}) }
+
+func (t *trial) bind(first, end int32, value *thunk, outer *binding) *binding {
+	return t.bindings.New(binding{first: first, end: end, value: value, outer: outer})
+}
 
 func (a *analysis) newTrial() *trial {
-	t := &trial{analysis: a, spare: 50*fuelPerTrial + fuelPerNode*a.nodes}
+	t := &trial{analysis: a, spare: leastFuel + fuelPerNode*a.nodes}
 	for _, id := range a.functions {
 		if _, known := t.examples[a.ofNode(id)]; !known || a.scopes().innermost[id] == parse.None {
 			store(a.tree, &t.examples, a.ofNode(id), id)
@@ -77,24 +95,55 @@ func (a *analysis) newTrial() *trial {
 	return t
 }
 
+// fuses tries an iterable function.
 func (t *trial) fuses(function parse.NodeID) bool {
-	t.fuel = min(fuelPerTrial, t.spare)
-	t.spare -= t.fuel
-	defer func() { t.spare += max(t.fuel, 0) }()
-
-	applied := ready(stuck)
-	t.argument = applied.value
-	var sizes [2]int
-	for i := range sizes {
-		for range compositions {
-			applied = &thunk{value: t.apply(&value{form: lambda, node: function}, applied)}
+	applied, count := t.ready(stuck), 0
+	argument := applied.value
+	return t.staysSmall(func(times int) (*thunk, *value) {
+		for ; count < times; count++ {
+			applied = t.evaluated(t.apply(t.function(function, nil), applied))
 		}
-		t.sawArgument = false
-		sizes[i] = t.size(applied, 0)
+		return applied, argument
+	}, compositionsTried, 2*compositionsTried)
+}
+
+// fusesUnder tries a function that a doubler composes.
+func (t *trial) fusesUnder(doubler, function parse.NodeID) bool {
+	composed, count, argument := t.function(function, nil), 1, t.ready(stuck)
+	return t.staysSmall(func(times int) (*thunk, *value) {
+		for ; count < times; count *= 2 {
+			composed = t.function(doubler, t.bindings.New(binding{whole: true, first: t.ofNode(function), value: t.evaluated(composed)}))
+		}
+		return t.evaluated(t.apply(composed, argument)), argument.value
+	}, 8, 16)
+}
+
+// staysSmall compares the normal forms of two compositions, which compose gives,
+// applied to an argument.
+func (t *trial) staysSmall(compose func(times int) (applied *thunk, argument *value), fewer, more int) bool {
+	measure := func(times, fuel int) (size int) {
+		t.fuel = min(fuel, t.spare)
+		t.spare -= t.fuel
+		applied, argument := compose(times)
+		t.argument, t.sawArgument = argument, false
+		size = t.size(applied, 0)
+		t.spare += max(t.fuel, 0)
+		return size
 	}
+	defer t.values.Reset()
+	defer t.thunks.Reset()
+	defer t.bindings.Reset()
+	// Each call of a function that fuses costs about what the first does.
+	spare := t.spare
+	measure(1, fuelPerCall)
+	fuel := 4 * more * (spare - t.spare)
+	if t.fuel <= 0 {
+		return false
+	}
+	size := measure(fewer, fuel)
 	// Without its argument in sight, a function has either buried it and so grown, or
 	// dropped it, which a closure does for less.
-	return t.fuel > 0 && sizes[1] < sizes[0]+compositions && t.sawArgument
+	return t.fuel > 0 && t.sawArgument && measure(more, fuel) < size+more-fewer && t.fuel > 0 && t.sawArgument
 }
 
 func (t *trial) spend() bool {
@@ -113,7 +162,7 @@ func (t *trial) size(term *thunk, layer int) int {
 		return size
 	}
 	for ; v.form == lambda && t.spend(); size++ {
-		v = t.apply(v, ready(stuck))
+		v = t.apply(v, t.ready(stuck))
 	}
 	t.sawArgument = t.sawArgument || v == t.argument
 	for _, part := range v.parts {
@@ -131,14 +180,14 @@ func (t *trial) force(term *thunk) *value {
 
 func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 	if !t.spend() {
-		return &value{}
+		return t.stuckOn()
 	}
 	node, children := &t.tree.Nodes[id], t.tree.Children(id)
-	child := func(i int) *thunk { return &thunk{term: children[i], scope: scope} }
+	child := func(i int) *thunk { return t.thunks.New(thunk{term: children[i], scope: scope}) }
 	switch node.Kind {
 	case parse.Var:
 		for b, passed := scope, 1; b != nil && (passed%16 != 0 || t.spend()); b, passed = b.outer, passed+1 {
-			if b.first <= node.Index && node.Index < b.end {
+			if b.first <= node.Index && node.Index < b.end || b.whole && b.first == t.ofNode(id) {
 				return t.force(b.value)
 			}
 		}
@@ -146,12 +195,12 @@ func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 	case parse.Ref:
 		return t.eval(t.tree.Defs[node.Index].Body, nil)
 	case parse.Lam, parse.Mat:
-		return &value{form: lambda, node: id, scope: scope}
+		return t.function(id, scope)
 	case parse.App:
 		return t.apply(t.force(child(0)), child(1))
 	case parse.Let, parse.Dup:
 		first, end := node.Binds()
-		return t.eval(children[1], &binding{first, end, child(0), scope})
+		return t.eval(children[1], t.bind(first, end, child(0), scope))
 	case parse.DynDup:
 		copied := child(1)
 		return t.apply(t.apply(t.force(child(2)), copied), copied)
@@ -160,11 +209,11 @@ func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 	case parse.Swi:
 		switch number := child(0); {
 		case t.force(number).form == stuck:
-			return &value{parts: []*thunk{number}}
+			return t.stuckOn(number)
 		case number.value.form == small, number.value.form == data && t.tree.Nodes[number.value.node].Value == 0:
 			return t.force(child(1))
 		}
-		return t.apply(t.force(child(2)), ready(small))
+		return t.apply(t.force(child(2)), t.ready(small))
 	}
 	v := &value{form: data, node: id}
 	for i := 0; i < len(children) && t.spend(); i++ {
@@ -174,7 +223,7 @@ func (t *trial) eval(id parse.NodeID, scope *binding) *value {
 		return v
 	}
 	if slices.ContainsFunc(v.parts, func(operand *thunk) bool { return t.force(operand).form == stuck }) {
-		return &value{parts: v.parts}
+		return t.stuckOn(v.parts...)
 	}
 	return &value{form: small}
 }
@@ -184,7 +233,7 @@ func (t *trial) madeUp(c class) *value {
 		return &value{form: identity}
 	}
 	if example, known := t.examples[c]; known {
-		return &value{form: lambda, node: example}
+		return t.function(example, nil)
 	}
 	return &value{form: large}
 }
@@ -194,9 +243,9 @@ func (t *trial) apply(function *value, argument *thunk) *value {
 	case function.form == identity:
 		return t.force(argument)
 	case function.form != lambda:
-		return &value{parts: []*thunk{{value: function}, argument}}
+		return t.stuckOn(t.evaluated(function), argument)
 	case node.Kind == parse.Lam:
-		return t.eval(t.tree.Children(function.node)[0], &binding{node.Index, node.Index + 1, argument, function.scope})
+		return t.eval(t.tree.Children(function.node)[0], t.bind(node.Index, node.Index+1, argument, function.scope))
 	}
 	return t.match(function, argument)
 }
@@ -206,7 +255,7 @@ func (t *trial) match(match *value, argument *thunk) *value {
 	subject, chosen := t.force(argument), len(handlers)-1
 	switch node := &t.tree.Nodes[subject.node]; {
 	case subject.form == stuck || len(handlers) == 0:
-		return &value{parts: []*thunk{argument}}
+		return t.stuckOn(argument)
 	case subject.form == small:
 		chosen = 0
 	case subject.form == data:
@@ -222,7 +271,7 @@ func (t *trial) match(match *value, argument *thunk) *value {
 	if chosen >= len(patterns) {
 		fields = []*thunk{argument}
 	} else if known := t.arities[patterns[chosen].Constructor]; subject.form != data && len(known) > 0 {
-		fields = slices.Repeat([]*thunk{ready(small)}, int(known[0].arity))
+		fields = slices.Repeat([]*thunk{t.ready(small)}, int(known[0].arity))
 	}
 	result := t.eval(handlers[chosen], match.scope)
 	for _, field := range fields {

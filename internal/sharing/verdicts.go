@@ -16,6 +16,8 @@ type Reason uint8
 const (
 	// NotComposed functions are not composed with others like them.
 	NotComposed Reason = iota
+	// Shallow compositions come to only a few calls.
+	Shallow
 	// Grows says that their compositions grow.
 	Grows
 	// Asked says that closures were asked for.

@@ -95,19 +95,35 @@ func TestNeverMuchWorseThanClosures(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		got, onClosures := plainly.run(s.compile(), toLines, firstResults), plainly.run(s.compileToClosures(), toLines, firstResults)
-		if got.Work > 3*onClosures.Work+slack {
+		program, mostHalves := s.compile(), uint64(3)
+		if slices.ContainsFunc(program.Sharing().Functions, func(f ic.RepeatedFunction) bool { return f.Reason == "fuses" }) {
+			mostHalves = 6
+		}
+		got, onClosures := plainly.run(program, toLines, firstResults), plainly.run(s.compileToClosures(), toLines, firstResults)
+		if got.Work > mostHalves*onClosures.Work/2+slack {
 			return fmt.Errorf("a WORK of %d, and %d on closures", got.Work, onClosures.Work)
 		}
 		return onClosures.differs(want)
 	})
 }
 
+// allResults is trueCopies for a program that ends well.
+func allResults(s sample) ([]string, error) {
+	want, err := trueCopies(s)
+	if err == nil && (want.Outcome != ic.Normal || len(want.Lines) == firstResults) {
+		err = passOver("a program fails, or has too many results")
+	}
+	return want.Lines, err
+}
+
 // The two programs of a pair are @a and @b, with the definitions that begin so.
 func pairSample(chance *rand.Rand) sample {
 	s := sample{syntax: syntaxBy(chance)}
 	for i, name := range []string{"@a", "@b"} {
-		source := oracle.Mixed(chance, oracle.MixedOptions{HVM4: s.syntax == parse.HVM4, FirstLabel: 1000 * uint32(i+1)})
+		var source string
+		for err := error(tooLong); err != nil; _, err = allResults(sample{s.syntax, source}) {
+			source = oracle.Mixed(chance, oracle.MixedOptions{HVM4: s.syntax == parse.HVM4, FirstLabel: 1000 * uint32(i+1)})
+		}
 		lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(source, "@f", name)), "\n")
 		last := slices.IndexFunc(lines, func(line string) bool { return !strings.HasPrefix(line, name) })
 		lines[last] = name + " = " + strings.TrimPrefix(lines[last], "@main = ")
@@ -131,11 +147,11 @@ func TestPairsKeepTheirResultsAndTheirWork(t *testing.T) {
 		running := func(i int) sample { return sample{s.syntax, definitions + "@main = " + mains[s.syntax][i]} }
 		var apart outcome
 		for i := range 2 {
-			alone := plainly.run(running(i).compile(), ic.Options{Goal: ic.Lines, MaxSteps: mixedFuel}, 0)
-			if alone.Outcome != ic.Normal {
-				return passOver("one of the two fails or runs long, alone")
+			lines, err := allResults(running(i))
+			if err != nil {
+				return err
 			}
-			apart.Lines, apart.Work = append(apart.Lines, alone.Lines...), apart.Work+alone.Work
+			apart.Lines, apart.Work = append(apart.Lines, lines...), apart.Work+plainly.run(running(i).compile(), toLines, 0).Work
 		}
 		got := plainly.run(running(2).compile(), toLines, 0)
 		if got.Work > apart.Work*5/4+slack {

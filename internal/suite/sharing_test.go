@@ -22,7 +22,7 @@ func TestStrategies(t *testing.T) {
 		{"superposed data.hvm4", "(λ&x.x+x)(&A{1,2})", ic.Closures, ""},
 		{"not composed.ic", "!f=λx.+x;(f (f 1))", ic.Closures, "'f' is a closure: it is no composition"},
 		{"grows.ic", "@twice=λf.λx.(f (f x)) (@twice (@twice λn.+n) 1)", ic.Closures, "'f' is a closure"},
-		{"composition.ic", "!f=λx.x;!g=λx.(f (f x));(g (g 1))", ic.Dups, ""},
+		{"composition.ic", "!f=λx.x;!g=λx.(f (f x));(g (g 1))", ic.Closures, "'f' is a closure"},
 		{"dups and repeats.ic", "!{a,b}=λx.x;!f=λy.y;(f a (f b))", ic.Manual, ""},
 		{"labelled lambda.ic", "!f=&1λx.x;(f f)", ic.Manual, ""},
 	} {
