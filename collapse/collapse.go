@@ -20,14 +20,14 @@ import (
 // raises the key and ↑ lowers it, so without ↑ the order is breadth-first.
 const keys = 64
 
-// patience is what to do about a branch that is stuck on a variable whose lambda
+// stuckPolicy is what to do about a branch that is stuck on a variable whose lambda
 // is elsewhere. Each is tried once the one before has nothing more to give.
-type patience uint8
+type stuckPolicy uint8
 
 const (
-	wait      patience = iota // for other branches to substitute it
-	normalize                 // the whole branch, since the substitution may be inside the stuck part
-	giveUp                    // and make the variable an atom
+	wait      stuckPolicy = iota // for other branches to substitute it
+	normalize                    // the whole branch, since the substitution may be inside the stuck part
+	giveUp                       // and make the variable an atom
 )
 
 // Collapser enumerates the results of a term.
@@ -46,9 +46,9 @@ type Collapser struct {
 	waitingParts
 
 	// Once one branch waits, those after it are held too, for another round.
-	holding    bool
-	patience   patience
-	roundStart uint64
+	holding     bool
+	stuckPolicy stuckPolicy
+	roundStart  uint64
 }
 
 type phase uint8
@@ -131,7 +131,7 @@ func (c *Collapser) nextBranch() bool {
 		r.Held[inHand], child, c.siblings = c.pop(c.entryKey)
 	}
 	c.key, c.waiting = c.entryKey, false
-	if c.patience == normalize {
+	if c.stuckPolicy == normalize {
 		r.Aim(r.Held[inHand], child)
 		c.phase, r.Freeze, c.child = normalizing, false, child
 	} else {
@@ -147,11 +147,11 @@ func (c *Collapser) nextRound() bool {
 		return false
 	}
 	if c.progress() == c.roundStart {
-		c.patience = min(c.patience+1, giveUp)
+		c.stuckPolicy = min(c.stuckPolicy+1, giveUp)
 	} else {
-		c.patience = wait
+		c.stuckPolicy = wait
 	}
-	c.r.Orphans = c.patience == giveUp
+	c.r.Orphans = c.stuckPolicy == giveUp
 	c.holding, c.roundStart = false, c.progress()
 	c.release()
 	return true

@@ -95,7 +95,7 @@ func (c *Collapser) leave() bool {
 	if c.waiting {
 		// A later child may have substituted an earlier one, and the collector would show that.
 		for i, word := range node {
-			node[i] = r.Resolve(word)
+			node[i] = r.Substituted(word)
 		}
 	}
 	for child := range child + 1 {

@@ -105,10 +105,9 @@ func (c *Collector[From, To]) Moved(loc ic32.Loc) (ic32.Loc, bool) {
 // processor waits for all those cache misses at once.
 func (c *Collector[From, To]) touch(words Mem[To], at, end ic32.Loc) {
 	var touched From
-	for from := c.from; at < end; at++ {
+	for from, immediate := c.from, ic32.Immediate; at < end; at++ {
 		t := words.At(at) &^ ic32.SubBit[To]()
-		const immediates = 1<<ic32.Num | 1<<ic32.Name | 1<<ic32.Ret
-		touched += from.At(ic32.Val(t) & (ic32.Loc(uint32(immediates)>>ic32.PlainKind(t)&1) - 1))
+		touched += from.At(ic32.Val(t) & (ic32.Loc(immediate>>ic32.PlainKind(t)&1) - 1))
 	}
 	c.touched += touched
 }
@@ -118,6 +117,7 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 	c.touch(words, at, end)
 	from, to, next := c.from, c.to, c.next
 	forward := ic32.SubBit[From]() | ic32.Make[From](ic32.Era, 0)
+	isForwarded := func(first From) bool { return first-forward-1 < ic32.MaxVal[From]() }
 	for ; at < end; at++ {
 		t := words.At(at)
 		sub := t & ic32.SubBit[To]()
@@ -132,7 +132,7 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 		first := from.At(loc)
 		if ic32.IsSub(first) {
 			value := ic32.Convert[To](first &^ ic32.SubBit[From]())
-			if first-forward-1 < ic32.MaxVal[From]() {
+			if isForwarded(first) {
 				if kind != ic32.Var || areRoots {
 					words.Set(at, ic32.Head(t)|To(ic32.Val(first))|sub)
 					continue
@@ -157,7 +157,7 @@ func (c *Collector[From, To]) scan(words Mem[To], at, end ic32.Loc, areRoots boo
 			// A blocker does not own its variable: once that is substituted,
 			// the value may be long gone.
 			if blocker := from.At(loc + 1); ic32.KindOf(blocker) == ic32.Var {
-				if cell := from.At(ic32.Val(blocker)); ic32.IsSub(cell) && cell-forward-1 >= ic32.MaxVal[From]() {
+				if cell := from.At(ic32.Val(blocker)); ic32.IsSub(cell) && !isForwarded(cell) {
 					to.Set(next+1, ic32.Make[To](ic32.Era, 0))
 				}
 			}

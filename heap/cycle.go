@@ -12,7 +12,8 @@ func (v *View) Cyclic(budget *limit.Budget, root uint64) (cyclic bool, err error
 	type visit struct {
 		loc, end uint32 // the node's first word, and the end of those not yet read
 	}
-	const named ic32.Kinds = 1<<ic32.Var | 1<<ic32.Atom | 1<<ic32.Dup0 | 1<<ic32.Dup1 | 1<<ic32.Tmp | 1<<ic32.Unfold
+	// These print as a name. A cell prints as its value.
+	named := ic32.Variables&^(1<<ic32.Cell) | 1<<ic32.Tmp | 1<<ic32.Unfold
 	words := len(v.Narrow) + len(v.Wide)
 	seen, onPath := newLocSet(budget, words), newLocSet(budget, words)
 	var path []visit

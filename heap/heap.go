@@ -17,8 +17,8 @@ var (
 	ErrFull = errors.New("out of memory")
 	// ErrNarrow says that the live terms need more locations than IC32 has.
 	ErrNarrow = errors.New("too many live words for IC32")
-	// ErrAbandoned says that the pause function ended a collection. The terms are lost.
-	ErrAbandoned = errors.New("the collection was abandoned")
+	// errAbandoned says that the pause function ended a collection. The terms are lost.
+	errAbandoned = errors.New("the collection was abandoned")
 )
 
 // Heap holds the words of one reducer. It is ready after Clear, but has no room yet.
@@ -33,8 +33,8 @@ type Heap[W ic32.Word] struct {
 	Top, StackLimit, StackSlack ic32.Loc
 	// MaxBytes bounds all memory together; 0 is half of what the host allows.
 	MaxBytes int64
-	// Beside is memory that is not the heap's, but counts towards MaxBytes.
-	Beside int64
+	// OffHeapBytes is memory that is not the heap's, but counts towards MaxBytes.
+	OffHeapBytes int64
 	// Shapes gives the collector the sizes of nodes.
 	Shapes []ic32.Shape
 
@@ -159,10 +159,10 @@ func (h *Heap[W]) Collect(roots Roots[W, W]) error {
 		copy(h.space.words[at:], h.spare.words[at:min(at+wordsPerPause, collector.next)])
 	}
 	if collector.abandoned {
-		return ErrAbandoned
+		return errAbandoned
 	}
 	h.planCollection(collector.next, h.Next)
-	// Until the next collection, a large copy would only be in the way.
+	// A large spare space is freed now, since it is unused until the next collection.
 	if h.Next = collector.next; int(h.Next)*WordBytes[W]() > 16*hugePage {
 		h.spare.release()
 	}
@@ -176,13 +176,13 @@ func (h *Heap[W]) Bytes() int64 {
 
 // HeldBytes is the memory that the heap has now, and Beside.
 func (h *Heap[W]) HeldBytes() int64 {
-	return int64(len(h.space.words)+len(h.spare.words)+len(h.stack.words))*int64(WordBytes[W]()) + h.Beside
+	return int64(len(h.space.words)+len(h.spare.words)+len(h.stack.words))*int64(WordBytes[W]()) + h.OffHeapBytes
 }
 
 // Trim gives back the memory that holds no word, if that is much of MaxBytes. Every
 // node keeps its location, but earlier views end.
 func (h *Heap[W]) Trim() {
-	if unused := h.HeldBytes() - h.Beside - int64(h.Next+h.Top)*int64(WordBytes[W]()); unused < max(h.MaxBytes/8, hugePage) {
+	if unused := h.HeldBytes() - h.OffHeapBytes - int64(h.Next+h.Top)*int64(WordBytes[W]()); unused < max(h.MaxBytes/8, hugePage) {
 		return
 	}
 	h.faults.reset()
@@ -212,7 +212,7 @@ func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]
 	collector := newCollector(narrow, wide.space.words)
 	if roots(collector); collector.abandoned {
 		wide.Close()
-		return ErrAbandoned
+		return errAbandoned
 	}
 	narrow.notePeak(2 * collector.next)
 	wide.peakWords, wide.peakBytes = narrow.peakWords, narrow.peakBytes
@@ -230,8 +230,8 @@ func (h *Heap[W]) Ensure(size ic32.Loc, roots Roots[W, W]) error {
 	return err
 }
 
-// Grow is Ensure without collecting, so every node keeps its location.
-func (h *Heap[W]) Grow(size ic32.Loc) error {
+// grow is Ensure without collecting, so every node keeps its location.
+func (h *Heap[W]) grow(size ic32.Loc) error {
 	h.Slack += size
 	err := h.fit(false)
 	h.Slack -= size
@@ -242,7 +242,7 @@ func (h *Heap[W]) Grow(size ic32.Loc) error {
 // for a caller that allocates them in its own way. Past their end come spare more.
 // It collects nothing. The caller sets Next past the words that it has used.
 func (h *Heap[W]) FreeRange(least, spare ic32.Loc) (start, end ic32.Loc, err error) {
-	if err := h.Grow(least + spare); err != nil {
+	if err := h.grow(least + spare); err != nil {
 		return 0, 0, err
 	}
 	return h.Next, min(max(ic32.Loc(h.collectAt), h.Next+least), ic32.Loc(len(h.Words))-spare), nil

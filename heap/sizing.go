@@ -63,7 +63,7 @@ func (h *Heap[W]) fit(justCollected bool) error {
 		h.MaxBytes = DefaultMaxBytes()
 	}
 	if h.MaxBytes != 0 {
-		allowed := int(min(max(h.MaxBytes-h.Beside, 0)/int64(word), math.MaxInt/8))
+		allowed := int(min(max(h.MaxBytes-h.OffHeapBytes, 0)/int64(word), math.MaxInt/8))
 		if 2*leastSpace+leastStack > allowed {
 			return ErrFull
 		}

@@ -1,7 +1,7 @@
 package ic32
 
-// Kind says what a term is. Each has a row in the table below, which is all that
-// the collector, the printer, the tracer and the copiers know of it.
+// Kind says what a term is. Each has a row in the table below, from which
+// the collector, the printer, the tracer and the copiers learn its size and children.
 type Kind uint8
 
 // The kinds of both widths, numbered as in the spec. Brackets show the node that
@@ -142,10 +142,10 @@ var (
 	Copyable = kindsWith(copyable)
 	// Atomic kinds are copied by a dup as they are.
 	Atomic = kindsWith(atomic)
-	// Shaped kinds have their size from their shape.
-	Shaped = kindsWhere(func(row *kindRow) bool { return row.size == byShape })
-	// Reordered kinds may keep their children in another order than the written one.
-	Reordered = kindsWhere(func(row *kindRow) bool { return row.order != nil || row.swapped != nil })
+	// Immediate kinds have no node, so their val is no location.
+	Immediate = kindsWhere(func(row *kindRow) bool { return row.name != "" && row.size == 0 })
+	// reordered kinds may keep their children in another order than the written one.
+	reordered = kindsWhere(func(row *kindRow) bool { return row.order != nil || row.swapped != nil })
 )
 
 // The hot paths read these columns of the table from arrays of their own.
@@ -213,7 +213,7 @@ func Children(t uint64, shapes []Shape) Loc {
 // two can differ because an eliminator keeps first the word that it waits for.
 func ChildWord(t uint64, child Loc) Loc {
 	// So as to be inlined, this lets some labelled terms through. Their rows have no order.
-	if Reordered>>(t>>32&63)&1 == 0 {
+	if reordered>>(t>>32&63)&1 == 0 {
 		return child
 	}
 	return reorderedWord(t, child)

@@ -5,7 +5,7 @@ import "cmp"
 // Operator is the ext of an [Op].
 type Operator uint8
 
-// The operators. Those up to Ge take two numbers.
+// The operators. Those before Equal take two numbers.
 const (
 	Add Operator = iota
 	Sub
@@ -28,6 +28,12 @@ const (
 	And   // short-circuit
 	Or    // short-circuit
 )
+
+// LastNumeric is the last of the operators that take two numbers.
+const LastNumeric = Equal - 1
+
+// An Op's ext holds the operator below its Swapped bit.
+const _ = uint(Swapped - len(operatorTable))
 
 // operatorRow describes one operator.
 type operatorRow struct {

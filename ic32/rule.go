@@ -2,8 +2,8 @@ package ic32
 
 import "slices"
 
-// Rule is one case of one rule. Its code has the same name, in package reduce or
-// collapse, and reports the constant when it is due.
+// Rule is one case of one rule. Its code is in package reduce or collapse, under
+// the same name or that of the whole rule, and reports the constant when it is due.
 type Rule uint8
 
 // The rules of the spec.
@@ -23,7 +23,7 @@ const (
 	SwiSuccessor
 	SwiSup
 
-	// Those that every eliminator has.
+	// Those that are alike for each eliminator that has them.
 
 	EliminatorEra
 	EliminatorSup

@@ -1,7 +1,7 @@
 package ic32
 
 // Shape describes the nodes of one constructor, match, host function or piece
-// of code. The ext of a [Shaped] term indexes the program's table of them.
+// of code. The ext of such a node's term indexes the program's table of them.
 type Shape struct {
 	// Size is the number of words in the node.
 	Size uint32

@@ -1,6 +1,10 @@
 package parse
 
-import "github.com/ic/ic/ic32"
+import (
+	"slices"
+
+	"github.com/ic/ic/ic32"
+)
 
 // precedence says how tightly an operator binds.
 type precedence uint8
@@ -51,7 +55,9 @@ var infixes = func() (table [256][]infix) {
 		leftward(ic32.Mul, product), leftward(ic32.Div, product), leftward(ic32.Mod, product),
 		leftward(ic32.Xor, exclusion),
 	} {
-		table[in.token[0]] = append(table[in.token[0]], in)
+		alike := append(table[in.token[0]], in)
+		slices.SortFunc(alike, func(a, b infix) int { return len(b.token) - len(a.token) })
+		table[in.token[0]] = alike
 	}
 	return table
 }()

@@ -13,9 +13,9 @@ import (
 // so that a small limit does not have to hold the program's code too.
 const uncountedBytes = 4 << 20
 
-// budgetBeside bounds work that takes no fuel, and memory outside the heap:
+// offHeapBudget bounds work that takes no fuel, and memory outside the heap:
 // compiling a procedure, reading the arguments of a host function, or looking for a cycle.
-func (r *Reducer[W]) budgetBeside() *limit.Budget {
+func (r *Reducer[W]) offHeapBudget() *limit.Budget {
 	ctx := context.Background()
 	if r.Context != nil {
 		ctx = r.Context()
@@ -25,11 +25,11 @@ func (r *Reducer[W]) budgetBeside() *limit.Budget {
 	})
 }
 
-// CheckKnots returns ErrCycle if the term holds itself. It may instead return
+// CheckCycles returns ErrCycle if the term holds itself. It may instead return
 // [heap.ErrFull] or the context's error, and can then be tried again.
-func (r *Reducer[W]) CheckKnots() error {
+func (r *Reducer[W]) CheckCycles() error {
 	view := r.View()
-	switch cyclic, err := view.Cyclic(r.budgetBeside(), r.Term()); {
+	switch cyclic, err := view.Cyclic(r.offHeapBudget(), r.Term()); {
 	case cyclic:
 		return ErrCycle
 	case errors.Is(err, limit.ErrMemory):

@@ -11,10 +11,16 @@ import (
 // result there with each of its words made copyable, so that the node can be shared or
 // copied at no more cost.
 
-// resolve follows the substitutions that the collector would, so that a shortcut
-// does not depend on when it last ran.
+// Note [Substitutions]. The collector replaces a substituted variable by its value, so
+// a rule that looks at a word without entering it must do the same. Otherwise
+//
+//	! &L{a,b} = #K{x}, with x <- 1
+//
+// would copy the 1 on the spot after a collection, and leave a dup on it before one.
+
+// resolve follows the substitutions that the collector would.
 func (x *extended) resolve(t uint64) uint64 {
-	for isReference(t) {
+	for mayBeSubstituted(t) {
 		cell := atomic.LoadUint64(&x.Words[uint32(t)])
 		if cell < subBit || t>>32 == uint64(ic32.Cell) && !copyable(cell^subBit) {
 			break
@@ -24,12 +30,12 @@ func (x *extended) resolve(t uint64) uint64 {
 	return t
 }
 
-// Resolve follows substitutions in a wide reducer, as the collector would.
-func (r *Reducer[W]) Resolve(t uint64) uint64 { return r.wide.resolve(t) }
+// Substituted follows substitutions in a wide reducer, as the collector would.
+func (r *Reducer[W]) Substituted(t uint64) uint64 { return r.wide.resolve(t) }
 
-// thaw copies a node whose words are all copyable, for one owner. Where no other
+// unshare copies a node whose words are all copyable, for one owner. Where no other
 // rule pays for that it is READ, so that fuel bounds the unfolding of shared data.
-func (x *extended) thaw(t uint64) uint64 {
+func (x *extended) unshare(t uint64) uint64 {
 	head := ic32.Head(t)
 	if sharedNodes.Has(ic32.KindOf(t)) {
 		head &^= sharedBit
@@ -63,17 +69,14 @@ func (x *extended) shareWords(t uint64) uint64 {
 	return t
 }
 
-// copiesStuck reports whether a dup or a shared cell copies a term that is stuck
-// for good. A written dup may have to float, as the rules say. A repeated variable
-// must not, so it copies all but the variable of such a dup.
+// copiesStuck reports whether a term that is stuck for good is copied now. A dup that
+// the program wrote stays unreduced. One for a repeated variable copies, as does a
+// shared cell, unless the term is the variable of another unreduced dup.
 func (x *extended) copiesStuck(frame, t uint64) bool {
 	if x.CopyStuck {
 		return true
 	}
-	if ic32.KindOf(t) == ic32.Tmp && t != x.open {
-		t = x.Words[ic32.Val(t)]
-	}
-	return x.mustNotFloat(frame) && !ic32.Floating.Has(ic32.KindOf(t))
+	return x.mustNotFloat(frame) && !ic32.Floating.Has(ic32.KindOf(x.peek(t)))
 }
 
 // mustNotFloat reports whether a dup or a shared cell stands for a repeated variable.
@@ -91,7 +94,7 @@ func (x *extended) update(frame, t uint64) Status {
 		t = x.shareWords(t)
 	}
 	if x.publish(ic32.Val(frame), t|subBit); !copyable(t) {
-		t = x.thaw(t)
+		t = x.unshare(t)
 	}
 	return x.give(t)
 }
@@ -118,7 +121,7 @@ func (x *extended) readShared() Status {
 	if !x.Fire(ic32.Read) {
 		return Paused
 	}
-	x.head = x.thaw(x.read(ic32.Val(x.head)) ^ subBit)
+	x.head = x.unshare(x.read(ic32.Val(x.head)) ^ subBit)
 	return running
 }
 
@@ -132,7 +135,7 @@ func (x *extended) readStuck(frame, t, blocker uint64) Status {
 	}
 	x.wrapFirstWord(t, blocker)
 	shared := x.wrap(x.shareWords(t), blocker)
-	mine := x.wrapCopy(x.thaw(t), blocker)
+	mine := x.wrapCopy(x.unshare(t), blocker)
 	x.publish(ic32.Val(frame), shared)
 	return x.give(mine)
 }

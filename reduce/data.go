@@ -100,7 +100,7 @@ type hostArguments struct {
 // readArguments reads the record of a host call's arguments. It fails if the budget ends.
 func (x *extended) readArguments(record uint64, wantsLine bool) (given hostArguments, err error) {
 	defer limit.Catch(&err)
-	view, budget := x.View(), x.budgetBeside()
+	view, budget := x.View(), x.offHeapBudget()
 	if wantsLine {
 		given.line, given.isLine = decodeText(budget, &view, view.Child(record, 0))
 	}

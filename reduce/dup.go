@@ -106,7 +106,7 @@ func (x *extended) splitNode(label uint32, t uint64) (left, right uint64) {
 		return t, t
 	}
 	if sharedNodes.Holds(t) {
-		t = x.thaw(t)
+		t = x.unshare(t)
 	}
 	mem, node, other := heap.MemOf(x.Words), ic32.Val(t), x.Next
 	next, dup := other+size, ic32.MakeLabelled[uint64](ic32.Dup0, label, 0)

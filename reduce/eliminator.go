@@ -5,7 +5,7 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// These are the rules that any eliminator E has. The one for an erasure is in core.
+// These rules are alike for each eliminator E. The one for an erasure is in core.
 
 // eliminatorSup passes a superposition through:
 //
@@ -56,7 +56,8 @@ func (x *extended) eliminatorInc(t uint64) Status {
 	return running
 }
 
-// eliminatorRed drops the name of a ~> where only its value is wanted:
+// eliminatorRed drops the name of a ~> for a match or for arithmetic, which want only
+// its value:
 //
 //	E(f ~> g, b)
 //	------------ MAT-RED, OP2-RED, …

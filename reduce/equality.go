@@ -10,7 +10,7 @@ import (
 func (x *extended) compare(frame, b uint64) Status {
 	a := x.Words[ic32.Val(frame)+1]
 	switch {
-	case isComparing(frame) && isEither(a, ic32.Ctr) && isEither(b, ic32.Ctr):
+	case isComparing(frame) && isCtr(a) && isCtr(b):
 		return x.eqlCtr(a, b)
 	case is(b, ic32.Any):
 		return x.eqlAny()
@@ -136,7 +136,7 @@ func (x *extended) eqlAtom(a, b uint64) Status {
 	if a != b || !x.isAtomic(a) {
 		return x.eqlUnlike()
 	}
-	return x.shortCircuit(ic32.EqlAtom, number(1))
+	return x.fireAndGive(ic32.EqlAtom, number(1))
 }
 
 // eqlUnlike takes two terms whose outermost nodes differ:
@@ -144,7 +144,7 @@ func (x *extended) eqlAtom(a, b uint64) Status {
 //	a === b
 //	------- EQL-NUM, EQL-CTR, …
 //	0
-func (x *extended) eqlUnlike() Status { return x.shortCircuit(ic32.EqlUnlike, number(0)) }
+func (x *extended) eqlUnlike() Status { return x.fireAndGive(ic32.EqlUnlike, number(0)) }
 
 func (x *extended) allEqual(a, b []uint64) uint64 {
 	all := number(1)

@@ -122,7 +122,7 @@ func (x *extended) uncall(proc *code.Proc) {
 
 // compileWanted brings the procedure that is wanted into the tables.
 func (x *extended) compileWanted() Status {
-	budget := x.budgetBeside()
+	budget := x.offHeapBudget()
 	switch err := x.code.Compile(budget, x.wanted); {
 	case x.Concurrent && err != limit.ErrMemory:
 		return NeedsCode
@@ -133,7 +133,7 @@ func (x *extended) compileWanted() Status {
 		budget.Sweep()
 	}
 	x.codeBytes += budget.Held()
-	x.Beside = max(x.codeBytes-uncountedBytes, 0)
+	x.OffHeapBytes = max(x.codeBytes-uncountedBytes, 0)
 	x.loadCode()
 	return running
 }

@@ -33,10 +33,10 @@ func (x *extended) priForce(t uint64) Status {
 	if !x.Fire(ic32.PriForce) {
 		return Paused
 	}
-	if !isEither(t, ic32.Ctr) || x.isAtomic(t) {
+	if !isCtr(t) || x.isAtomic(t) {
 		return x.give(t)
 	}
-	return x.forceField(x.thaw(t), 0)
+	return x.forceField(x.unshare(t), 0)
 }
 
 // priFill puts a field back, and goes on to the next:

@@ -31,7 +31,7 @@ func interact[M mode](x *extended) Status {
 			status = x.eliminatorInc(t)
 		case wantsOtherOperand(frame, t):
 			return x.swap(frame, t)
-		case isComparing(frame) && isEither(t, ic32.Ctr):
+		case isComparing(frame) && isCtr(t):
 			status = x.compare(frame, t)
 		case frame == holeWord:
 			return x.dropInc(t)
@@ -81,7 +81,7 @@ func (x *extended) eliminate(frame, t uint64) Status {
 	case kind == ic32.Op:
 		return x.operate(frame, t)
 	case kind == ic32.RedApp:
-		return x.applyGuarded(frame, t)
+		return x.applyRed(frame, t)
 	case kind == ic32.Prim:
 		return x.primitive(frame, t)
 	case kind == ic32.DynSup && isNumber(t):
@@ -122,10 +122,9 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 func (x *extended) takesStuck(frame, t uint64, rigid bool) bool {
 	switch ic32.KindOf(frame) {
 	case ic32.Dup0, ic32.Dup1:
-		// HVM4 copies these even while they wait for a variable.
-		if ic32.KindOf(t) == ic32.Tmp && t != x.open {
-			t = x.Words[ic32.Val(t)]
-		}
+		// In HVM4, a dup copies stuck arithmetic and computed labels even if a variable
+		// may yet unblock them.
+		t = x.peek(t)
 		return rigid && x.copiesStuck(frame, t) || x.program.Tree.Syntax == parse.HVM4 && (isNumeric(t) || is(t, ic32.DynSup) || is(t, ic32.DynDup))
 	case ic32.Cell:
 		return rigid && x.copiesStuck(frame, t)

@@ -5,7 +5,8 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// operate gives an operator an operand.
+// operate gives an operator an operand, unless that is a number for arithmetic,
+// which interact deals with itself.
 func (x *extended) operate(frame, t uint64) Status {
 	switch operator := ic32.OperatorOf(frame); {
 	case operator == ic32.Equal:
@@ -14,12 +15,8 @@ func (x *extended) operate(frame, t uint64) Status {
 		return x.stick(t)
 	case operator == ic32.And:
 		return x.andNum(frame, uint32(t))
-	case operator == ic32.Or:
-		return x.orNum(frame, uint32(t))
-	case hasLeftOperand(frame):
-		return x.op2Num(frame, t)
 	}
-	return x.swap(frame, t)
+	return x.orNum(frame, uint32(t))
 }
 
 // swap turns an operator to its other operand, and keeps t in that one's place.
@@ -49,9 +46,9 @@ func (x *extended) op2Num(frame, t uint64) Status {
 //	0          b
 func (x *extended) andNum(frame uint64, left uint32) Status {
 	if left == 0 {
-		return x.shortCircuit(ic32.AndZero, number(0))
+		return x.fireAndGive(ic32.AndZero, number(0))
 	}
-	return x.shortCircuit(ic32.AndNonzero, x.Words[ic32.Val(frame)+1])
+	return x.fireAndGive(ic32.AndNonzero, x.Words[ic32.Val(frame)+1])
 }
 
 // orNum does likewise:
@@ -61,12 +58,12 @@ func (x *extended) andNum(frame uint64, left uint32) Status {
 //	b          1
 func (x *extended) orNum(frame uint64, left uint32) Status {
 	if left == 0 {
-		return x.shortCircuit(ic32.OrZero, x.Words[ic32.Val(frame)+1])
+		return x.fireAndGive(ic32.OrZero, x.Words[ic32.Val(frame)+1])
 	}
-	return x.shortCircuit(ic32.OrNonzero, number(1))
+	return x.fireAndGive(ic32.OrNonzero, number(1))
 }
 
-func (x *extended) shortCircuit(rule ic32.Rule, result uint64) Status {
+func (x *extended) fireAndGive(rule ic32.Rule, result uint64) Status {
 	if !x.Fire(rule) {
 		return Paused
 	}

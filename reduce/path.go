@@ -160,7 +160,7 @@ func (x *extended) expose() bool {
 	t := x.head
 	switch kind := ic32.KindOf(t); {
 	case kind == ic32.CtrShared && ic32.Val(t) != 0:
-		x.head = x.thaw(t)
+		x.head = x.unshare(t)
 	case x.isMatch(t):
 		x.head = opened(t)
 		return false

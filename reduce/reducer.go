@@ -2,9 +2,9 @@
 //
 // A reducer's state is a head term and a spine of frames, each a term whose
 // first word is being reduced. The next rule is always the one between the head
-// and the top frame. Every rule costs one unit of fuel, and without fuel the
-// reducer stops just short of it with all its state in place: so one loop runs,
-// steps and obeys limits.
+// and the top frame. Every rule costs one unit of fuel, as does a whole procedure of
+// compiled code. Without fuel the reducer stops just short of it with all its state
+// in place: so one loop runs, steps and obeys limits.
 //
 // A term has one owner unless its kind is ic32.Copyable, and rules reuse the
 // nodes that they consume. The cell of a dup or of a shared value holds a hole
@@ -12,12 +12,13 @@
 //
 // The loops, from the outside in:
 //
-//	Normalize  visits each part of a term               normal.go
-//	whnf       calls the rest until the head is a value  whnf.go
-//	core       applies the rules of the spec             core.go
-//	walk       moves along the spine of an IC64 term     walk.go
-//	run        executes compiled code                    run.go
-//	interact   picks the other rules of IC64             interact.go
+//	Normalize  visits each part of a term                     normal.go
+//	whnf       calls core and exec until the head is a value  whnf.go
+//	core       applies the rules of the spec                  core.go
+//	exec       lets the next three take turns, on IC64        exec.go
+//	walk       moves along the spine                          walk.go
+//	run        executes compiled code                         run.go
+//	interact   picks the rule for a value and its frame       interact.go
 package reduce
 
 import (
@@ -76,7 +77,7 @@ type Settings struct {
 	CopyStuck bool
 	// Prioritize drops each ↑ that reaches the focus, and counts it in Raised.
 	Prioritize bool
-	// Orphans gives up on variables that are not substituted, and makes them atoms.
+	// Orphans treats a variable that is not substituted as an atom, instead of waiting for it.
 	Orphans bool
 	// StopAtBranch ends normalising at a superposition, an erasure or a stuck dup.
 	StopAtBranch bool

@@ -27,7 +27,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 				return atNewCallee, nil
 			}
 			fallthrough
-		case code.Entry:
+		case code.Entry: // REF, or APP-LAM for a closure. It pays for the whole procedure.
 			if x.fuel == 0 || x.Next >= x.Limit || top >= x.StackLimit {
 				x.Top = top
 				return atEntry, in
@@ -65,12 +65,12 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 				}
 			}
 			switch {
-			case isNumber(t):
+			case isNumber(t): // MAT-NUM, SWI-NUM
 				in = cases.OtherNumber
 				if c := code.Find(cases.Numbers, uint32(t)); c != nil {
 					in = c.Target
 				}
-			case isEither(t, ic32.Ctr):
+			case isCtr(t): // MAT-CTR
 				c := code.Find(cases.Constructors, ic32.Ext(t))
 				if c == nil {
 					// A host may return a constructor whose name is matched, but never written.
@@ -103,7 +103,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			if in.Op == code.Arith {
 				right = spine.At(top + ic32.Loc(in.Second))
 			}
-			if isNumber(left) && isNumber(right) {
+			if isNumber(left) && isNumber(right) { // OP2-NUM
 				spine.Set(top+ic32.Loc(in.Dst), number(calculate(in.Operator, uint32(left), uint32(right))))
 				break
 			}
@@ -113,7 +113,7 @@ func run[M mode](x *extended, in *code.Instr) (stop, *code.Instr) {
 			if isNumber(left) {
 				slot, t = in.Second, right
 			}
-			for isReference(t) {
+			for mayBeSubstituted(t) {
 				t = mem.Load(locOf(t), shared) ^ subBit
 			}
 			if isNumber(t) {

@@ -26,6 +26,8 @@ const (
 //	Tmp     needs the floating dup that is being walked  the same
 //	Num     is a task: see Note [Tasks]
 //	Dry     is wanted by compiled code that was suspended, and those are its slots
+//
+// Collapse also wraps a lambda's body, with an Era and a number: see Note [Waiting parts].
 
 // enterWrapper goes on from a wrapper at the head.
 func (r *Reducer[W]) enterWrapper(wrapper W) Status {
@@ -57,6 +59,14 @@ func (r *Reducer[W]) unwrap(t W) W {
 	return t
 }
 
+// peek is the term in a wrapper, unless that is being walked and must not be taken.
+func (r *Reducer[W]) peek(t W) W {
+	if ic32.KindOf(t) == ic32.Tmp && t != r.open {
+		return r.Words[ic32.Val(t)]
+	}
+	return t
+}
+
 // blocked reports whether a wrapper's term is still stuck.
 func (r *Reducer[W]) blocked(wrapper W) bool {
 	blocker := r.read(ic32.Val(wrapper) + 1)
@@ -80,8 +90,8 @@ func (r *Reducer[W]) blocks(blocker W) bool {
 	return ic32.KindOf(blocker) == ic32.Var && !ic32.IsSub(r.read(ic32.Val(blocker))) && !r.Orphans
 }
 
-// blockerOf is what those wait for who need the term of a blocked wrapper. Once the
-// open one has its variable, that is only the end of the walk.
+// blockerOf is what a reader of a blocked wrapper waits for: its variable or, if it is
+// being walked and the variable has been substituted, the wrapper itself.
 func (r *Reducer[W]) blockerOf(wrapper W) W {
 	blocker := r.Words[ic32.Val(wrapper)+1]
 	if wrapper == r.open && blocker != ic32.Hole[W]() && !r.blocks(blocker) {

@@ -189,7 +189,7 @@ func (x *extended) operatorFrame(at ic32.Loc) ic32.Loc {
 	}
 	head, top, in := x.head, x.Top, x.tables.Instrs[ic32.Val(x.Stack[at])]
 	first := at - ic32.Loc(ic32.Ext(x.Stack[at]))
-	// Given a hole for an operand, the code's own fallback builds them and stops.
+	// With a hole for the left operand, the code's fallback pushes those frames and stops.
 	copy(x.Stack[top:], x.Stack[first:at])
 	x.Stack[top+ic32.Loc(in.Subject)] = holeWord
 	run[concurrent](x, in.Cases.Rules)

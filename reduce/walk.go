@@ -102,6 +102,7 @@ down:
 
 			case is(frame, ic32.Cell):
 				// The cell's other readers get the same node, so its words must be copyable.
+				// This is shareWords, and the next case is swap, written out to avoid a call.
 				if is(t, ic32.Ctr) || is(t, ic32.Clo) {
 					for i := range ic32.Loc(x.tables.Targets[ic32.Ext(t)].Size) {
 						mem.Set(locOf(t)+i, x.inCell(mem, mem.At(locOf(t)+i)))

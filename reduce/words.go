@@ -25,8 +25,8 @@ func isNumber(t uint64) bool { return t>>32 == uint64(ic32.Num) }
 
 func copyable(t uint64) bool { return ic32.Copyable.Holds(t) }
 
-// isReference reports whether t's cell may hold a substitution.
-func isReference(t uint64) bool {
+// mayBeSubstituted reports whether t's cell may hold a substitution.
+func mayBeSubstituted(t uint64) bool {
 	return t>>62 == 1 || t>>32 == uint64(ic32.Var) || t>>32 == uint64(ic32.Cell)
 }
 
@@ -47,10 +47,10 @@ func locOf(t uint64) ic32.Loc { return ic32.Loc(uint32(t)) }
 // is reports whether t has a kind, which must be below Sup.
 func is(t uint64, kind ic32.Kind) bool { return uint32(t>>32)&kindMask == uint32(kind) }
 
-// isEither is is, for a Ctr or a Clo and its shared kind.
-func isEither(t uint64, kind ic32.Kind) bool { return uint32(t>>32)&(kindMask&^1) == uint32(kind) }
+// isCtr reports whether t is a Ctr or a CtrShared.
+func isCtr(t uint64) bool { return uint32(t>>32)&(kindMask&^1) == uint32(ic32.Ctr) }
 
-func isData(t uint64) bool { return isNumber(t) || isEither(t, ic32.Ctr) }
+func isData(t uint64) bool { return isNumber(t) || isCtr(t) }
 
 func isSup(t uint64) bool { return t>>61 == 1 }
 
@@ -64,14 +64,14 @@ func isReturn(frame uint64) bool { return is(frame, ic32.Ret) }
 
 // hasLeftOperand reports whether frame is arithmetic that waits for its right operand.
 func hasLeftOperand(frame uint64) bool {
-	return is(frame, ic32.Op) && uint32(frame>>ic32.ExtShift)-ic32.Swapped <= uint32(ic32.Ge)
+	return is(frame, ic32.Op) && uint32(frame>>ic32.ExtShift)-ic32.Swapped <= uint32(ic32.LastNumeric)
 }
 
 // wantsOtherOperand reports whether frame is an operator that needs both of its
 // operands, and t is a first one that it can use.
 func wantsOtherOperand(frame, t uint64) bool {
 	ext := frame >> ic32.ExtShift
-	return is(frame, ic32.Op) && (ext <= uint64(ic32.Ge) && isNumber(t) || ext == uint64(ic32.Equal) && isEither(t, ic32.Ctr))
+	return is(frame, ic32.Op) && (ext <= uint64(ic32.LastNumeric) && isNumber(t) || ext == uint64(ic32.Equal) && isCtr(t))
 }
 
 // isComparing reports whether frame is a === that has its first operand.
@@ -79,7 +79,7 @@ func isComparing(frame uint64) bool {
 	return uint32(frame>>32) == uint32(ic32.Op)|uint32(ic32.Equal|ic32.Swapped)<<ic32.KindBits
 }
 
-func isNumeric(t uint64) bool { return is(t, ic32.Op) && ic32.OperatorOf(t) <= ic32.Ge }
+func isNumeric(t uint64) bool { return is(t, ic32.Op) && ic32.OperatorOf(t) <= ic32.LastNumeric }
 
 func isSecondPhase(frame uint64, kind ic32.Kind) bool {
 	return is(frame, kind) && frame&swappedBit != 0

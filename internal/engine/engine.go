@@ -60,7 +60,7 @@ type reducer interface {
 	Fail(error) reduce.Status
 	Failure() error
 	Term() uint64
-	CheckKnots() error
+	CheckCycles() error
 	Trail(links []reduce.Link, most int) []reduce.Link
 
 	Refill() error
@@ -190,7 +190,7 @@ func (e *Engine) finish() (State, error) {
 	// A variable out of scope can tie a shared term in a knot, and no rule meets
 	// that while the term is stuck or put off.
 	if !e.Collapsed() && e.Program.Escapes && !e.Program.Affine {
-		err := e.reducer.CheckKnots()
+		err := e.reducer.CheckCycles()
 		if e.unchecked = err != nil; err != nil {
 			return Yielded, err
 		}

@@ -378,7 +378,7 @@ func (b *builder) suspend(kind ic32.Kind, id parse.NodeID) (head uint64, capture
 }
 
 func isNumeric(node *parse.Node) bool {
-	return node.Kind == parse.Suc || node.Kind == parse.Op && ic32.Operator(node.Value) <= ic32.Ge
+	return node.Kind == parse.Suc || node.Kind == parse.Op && ic32.Operator(node.Value) <= ic32.LastNumeric
 }
 
 // isArithmetic reports whether a term is numeric, with nothing to call for its

@@ -21,7 +21,8 @@ type backlog struct {
 	// later is those that could not go on when they were last tried.
 	later   []task
 	remotes []*remote
-	// reached is the highest count that the heap's owner has shown: see [space.await].
+	// reached is the highest count reported so far, with the work of any remote task
+	// that the owner was waiting for.
 	reached uint64
 }
 

@@ -21,13 +21,13 @@ type helper[W ic32.Word] struct {
 	turnAt, lookAt uint64 // efforts
 }
 
-// hire starts a worker on each idle core, for as long as there are tasks. The one
-// who hires is the owner or a helper, and session is the one that it is in, if any.
-func (s *space[W]) hire(by *reduce.Reducer[W], session *session[W]) (cost uint64) {
+// spawn starts a worker on each idle core, for as long as there are tasks. The one
+// who spawns is the owner or a helper, and session is the one that it is in, if any.
+func (s *space[W]) spawn(by *reduce.Reducer[W], session *session[W]) (cost uint64) {
 	for s.readyCount() > 0 && s.takeCore() {
 		if !s.inPlace {
-			hired, read := s.hireRemote()
-			if cost += read; !hired {
+			spawned, read := s.spawnRemote()
+			if cost += read; !spawned {
 				s.freeCore()
 			}
 			continue
@@ -35,7 +35,7 @@ func (s *space[W]) hire(by *reduce.Reducer[W], session *session[W]) (cost uint64
 		if session == nil {
 			session = s.open()
 		}
-		if session == nil || !s.hireHelper(by, session) {
+		if session == nil || !s.spawnHelper(by, session) {
 			s.freeCore()
 			break
 		}
@@ -43,7 +43,7 @@ func (s *space[W]) hire(by *reduce.Reducer[W], session *session[W]) (cost uint64
 	return cost
 }
 
-func (s *space[W]) hireHelper(by *reduce.Reducer[W], session *session[W]) bool {
+func (s *space[W]) spawnHelper(by *reduce.Reducer[W], session *session[W]) bool {
 	settings := s.taskSettings(by)
 	settings.Concurrent = true
 	h := &helper[W]{Reducer: by.Twin(settings), space: s, session: session, turnAt: s.Turn}
@@ -147,8 +147,8 @@ func (h *helper[W]) report() {
 // mayGoOn reports whether the helper is still wanted. Once a turn it lets the owner
 // see whether it is still blocked.
 func (h *helper[W]) mayGoOn() bool {
-	// A session must end now and then, since the owner counts none of the work that
-	// blocks it until then, and nobody may be running the engine.
+	// Sessions end regularly. Until then the helpers' work does not count against the
+	// step limit, and they would run on while the machine is paused.
 	const mostTurns, tasksToJudge = 256, 256
 	s, effort := h.space, h.Effort()
 	if effort >= mostTurns*s.Turn || h.tasks >= tasksToJudge && !s.worthwhile(effort, h.tasks) {
@@ -181,7 +181,7 @@ func (h *helper[W]) reduceTask() ending {
 				return done
 			}
 			if s.offerChildren(h.Reducer, *h.Focus()) {
-				s.hire(h.Reducer, h.session)
+				s.spawn(h.Reducer, h.session)
 				return done
 			}
 			headFound = true
@@ -210,7 +210,7 @@ func (h *helper[W]) reduceTask() ending {
 			if !h.mayGoOn() {
 				return interrupted
 			}
-			h.look()
+			h.shareWork()
 			onTrial, spun = false, 0
 			h.Grant(s.Turn)
 		case reduce.Yielded:
@@ -220,12 +220,12 @@ func (h *helper[W]) reduceTask() ending {
 	}
 }
 
-// look gives the idle cores some of the helper's work.
-func (h *helper[W]) look() {
-	if s := h.space; s.hungry() && h.Effort() >= h.lookAt {
-		if s.hire(h.Reducer, h.session); s.hungry() {
+// shareWork gives the idle cores some of the helper's work.
+func (h *helper[W]) shareWork() {
+	if s := h.space; s.hasIdleCore() && h.Effort() >= h.lookAt {
+		if s.spawn(h.Reducer, h.session); s.hasIdleCore() {
 			h.lookAt = h.Effort() + s.workToPayFor(s.offerTerms(h.Reducer))
-			s.hire(h.Reducer, h.session)
+			s.spawn(h.Reducer, h.session)
 		}
 	}
 }

@@ -23,8 +23,8 @@ type pool struct {
 	idle atomic.Int32
 
 	maxBytes, bytes, othersBytes, othersPeak atomic.Int64
-	// short says that some worker ran out of memory.
-	short atomic.Bool
+	// outOfMemory says that some worker ran out of memory.
+	outOfMemory atomic.Bool
 
 	// turns is how many more the remote tasks may take before the engine next runs,
 	// so that a run which nobody is running soon stands still.
@@ -63,7 +63,7 @@ func newPool(config Config, program *compile.Program, collapsing, stepwise bool,
 	return p
 }
 
-func (p *pool) hungry() bool { return p.idle.Load() > 0 }
+func (p *pool) hasIdleCore() bool { return p.idle.Load() > 0 }
 
 // takeCore reports whether there was an idle one.
 func (p *pool) takeCore() bool {
@@ -121,8 +121,8 @@ func (p *pool) allowRoot(held *int64, bytes int64) int64 {
 	return max(bytes+(p.maxBytes.Load()-total)/2, 1)
 }
 
-// allow is allowRoot for any other worker. They have equal shares of the other half
-// of what is free, so that all can take theirs at once.
+// allow records that another worker now holds bytes, and returns the most that it may.
+// The engine may take half of what is free, and the others share the rest equally.
 func (p *pool) allow(held *int64, bytes int64) int64 {
 	total, others := p.bytes.Add(bytes-*held), p.othersBytes.Add(bytes-*held)
 	for peak := p.othersPeak.Load(); others > peak && !p.othersPeak.CompareAndSwap(peak, others); {

@@ -37,11 +37,11 @@ func (p *pool) paysForMove(work uint64) bool { return work >= 16*p.trial() }
 func (s *space[W]) mayHaveRemotes(r *reduce.Reducer[W]) bool {
 	// Each heap needs the program's constants, and each level copies the result.
 	const mostConstants, mostDepth = 1 << 18, 16
-	return r.Static <= mostConstants && s.depth < mostDepth && !s.short.Load()
+	return r.Static <= mostConstants && s.depth < mostDepth && !s.outOfMemory.Load()
 }
 
-// hireRemote tries the next task, in a program whose workers may share nothing.
-func (s *space[W]) hireRemote() (hired bool, cost uint64) {
+// spawnRemote tries the next task, in a program whose workers may share nothing.
+func (s *space[W]) spawnRemote() (spawned bool, cost uint64) {
 	const costToTry = 32
 	t, _ := s.pop()
 	term, work, claimed := s.owner.Claim(t.node)
@@ -104,7 +104,7 @@ func (s *space[W]) startRemote(by *reduce.Reducer[W], t task, p *snapshot) {
 	s.remoteWorkers.Go(func() {
 		result, err := inner.runRemote(r, &worker.held)
 		if errors.Is(err, heap.ErrFull) {
-			s.short.Store(true)
+			s.outOfMemory.Store(true)
 		}
 		inner.recall()
 		inner.dropRemotes()

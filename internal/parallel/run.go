@@ -6,8 +6,8 @@
 //
 // Whatever stops a worker, it leaves its task as an ordinary term, finished or not.
 // So only the engine ever meets an error, a limit or a host function, it meets them
-// in one thread's order, and no work is done twice. See Note [Tasks] in package
-// reduce for how the work is counted.
+// in one thread's order, and no run starts again. Work is lost only when memory runs
+// out. See Note [Tasks] in package reduce for how it is counted.
 package parallel
 
 import (
@@ -88,7 +88,7 @@ func (r *Run) Run(fuel uint64) (engine.State, error) {
 	if r.Narrow != narrow {
 		r.enterSpace()
 	}
-	if full := errors.Is(err, heap.ErrFull); (full || r.pool.short.Load()) && !r.pool.closed {
+	if full := errors.Is(err, heap.ErrFull); (full || r.pool.outOfMemory.Load()) && !r.pool.closed {
 		// The others may be holding the memory that one thread would have had.
 		if r.stopWorkers(); full {
 			return engine.Yielded, nil

@@ -98,7 +98,7 @@ func (s *space[W]) recall() {
 	}
 	if !session.newCode.Load() {
 		effort := session.effort.Load()
-		s.judge(effort >= s.Turn && s.worthwhile(effort, session.tasks.Load()))
+		s.updateBackoff(effort >= s.Turn && s.worthwhile(effort, session.tasks.Load()))
 	}
 }
 

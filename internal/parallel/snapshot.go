@@ -80,7 +80,8 @@ func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64) (p *snapshot, 
 	return p, uint64(len(words))
 }
 
-// substituted follows the substitutions that the collector would.
+// substituted follows the substitutions that the collector would, in either width: see
+// Note [Substitutions] in package reduce.
 func substituted[W ic32.Word](mem heap.Mem[W], t uint64) uint64 {
 	for kind := ic32.KindOf(t); ic32.Variables.Has(kind) && kind != ic32.Atom; kind = ic32.KindOf(t) {
 		cell := ic32.Convert[uint64](mem.Load(ic32.Val(t), true))

@@ -33,10 +33,10 @@ type space[W ic32.Word] struct {
 	wake  chan struct{}
 	timer *time.Timer
 	slept uint64 // a turn for each time that the owner has waited
-	// The owner next looks for tasks when its clock reaches lookAt. It adds patience to
+	// The owner next looks for tasks when its clock reaches lookAt. It adds backoff to
 	// that wait, which doubles each time that sharing does not pay.
-	lookAt, patience uint64
-	scanned          uint64 // words, by [space.usedOutside]
+	lookAt, backoff uint64
+	scanned         uint64 // words, by [space.usedOutside]
 }
 
 func newSpace[W ic32.Word](p *pool, b *backlog, owner *reduce.Reducer[W], spares *spares[W]) *space[W] {
@@ -75,7 +75,7 @@ func (s *space[W]) turn(target uint64) reduce.Status {
 		if s.session != nil && s.session.isOver() {
 			s.recall()
 		}
-		if s.look(); status == reduce.Paused && end < target {
+		if s.shareWork(); status == reduce.Paused && end < target {
 			return reduce.Yielded
 		}
 		return status
@@ -110,7 +110,7 @@ func (s *space[W]) await(target uint64) reduce.Status {
 		return reduce.Yielded
 	}
 	s.freeCore()
-	s.look()
+	s.shareWork()
 	s.sleep()
 	s.idle.Add(-1)
 	return reduce.Yielded
@@ -137,19 +137,19 @@ func (s *space[W]) wakeOwner() {
 	}
 }
 
-// look gives the idle cores some of the owner's work.
-func (s *space[W]) look() {
-	if !s.hungry() || s.clock() < s.lookAt || s.owner.InFloatingDup() || s.owner.Low() {
+// shareWork gives the idle cores some of the owner's work.
+func (s *space[W]) shareWork() {
+	if !s.hasIdleCore() || s.clock() < s.lookAt || s.owner.InFloatingDup() || s.owner.Low() {
 		return
 	}
-	cost := s.hire(s.owner, s.session)
-	if s.hungry() && !s.owner.Low() {
+	cost := s.spawn(s.owner, s.session)
+	if s.hasIdleCore() && !s.owner.Low() {
 		if s.branches != nil {
 			cost += s.offerBranches(s.branches())
 		}
 		cost += s.offerTerms(s.owner)
 		s.retryPostponed()
-		cost += s.hire(s.owner, s.session)
+		cost += s.spawn(s.owner, s.session)
 	}
 	s.lookAt = s.clock() + s.Turn/2 + s.workToPayFor(cost)
 }
@@ -157,14 +157,14 @@ func (s *space[W]) look() {
 // workToPayFor is how much work makes the reading of so many words a small part of a run.
 func (p *pool) workToPayFor(words uint64) uint64 { return words * p.Turn / (DefaultTurn / 16) }
 
-// judge makes the owner look again at once if sharing has paid, and ever later if not.
-func (s *space[W]) judge(paid bool) {
+// updateBackoff makes the owner look again at once if sharing has paid, and ever later if not.
+func (s *space[W]) updateBackoff(paid bool) {
 	const mostTurns = 1024
 	if paid {
-		s.patience, s.lookAt = 0, 0
+		s.backoff, s.lookAt = 0, 0
 	} else {
-		s.patience = min(2*s.patience+s.Turn, mostTurns*s.Turn)
-		s.lookAt = max(s.lookAt, s.clock()+s.patience)
+		s.backoff = min(2*s.backoff+s.Turn, mostTurns*s.Turn)
+		s.lookAt = max(s.lookAt, s.clock()+s.backoff)
 	}
 }
 
@@ -183,7 +183,7 @@ func (s *space[W]) deliver(r *remote) reduce.Status {
 	if i := slices.Index(s.remotes, r); i >= 0 {
 		s.remotes = slices.Delete(s.remotes, i, i+1)
 		s.owner.Release(r.node, unpack(s.owner, outcome), outcome.work)
-		s.judge(outcome.work >= s.Turn)
+		s.updateBackoff(outcome.work >= s.Turn)
 		r.drop()
 	}
 	return reduce.Yielded

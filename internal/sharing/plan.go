@@ -32,7 +32,8 @@ type Plan struct {
 	// Verdicts say how each repeated function is copied, in the order of the source.
 	Verdicts []Verdict
 
-	// Affine says that the program has no definition and no repeated variable.
+	// Affine says that the program has no definition, repeated variable or host call,
+	// and no node that only HVM4's language has.
 	Affine bool
 	// Repeats says that it has a repeated variable.
 	Repeats bool
@@ -46,8 +47,6 @@ type Plan struct {
 	Narrow bool
 	// Escapes says that a variable is written outside its binder's scope.
 	Escapes bool
-	// Effects says that the program calls host functions.
-	Effects bool
 	// Ordered says that its result may depend on what has been reduced so far:
 	// ~> asks whether a term is stuck yet, and so does a superposed guard.
 	Ordered bool
@@ -82,7 +81,7 @@ func Decide(tree *parse.Tree, onlyClosures bool) *Plan {
 	p := &Plan{
 		Tree: tree, Roots: found.roots, Constants: found.constants,
 		Affine: found.affine(), Repeats: len(found.repeated) > 0, Narrow: found.narrow(),
-		Escapes: found.escapes, Effects: found.has(parse.Prim), Ordered: found.has(parse.Red),
+		Escapes: found.escapes, Ordered: found.has(parse.Red),
 	}
 	p.Labels, p.written = p.firstOwnLabel(), sync.OnceValue(func() []uint32 { return writtenLabels(tree) })
 	if p.Affine {
@@ -130,9 +129,6 @@ func (p *Plan) Copying(lambda parse.NodeID) Copying {
 	}
 	return p.functions[lambda].Copying
 }
-
-// Fuses reports whether dups copy any repeated variable.
-func (p *Plan) Fuses() bool { return len(p.copyLabels) > 0 }
 
 // CopyLabel is the label of the dups that copy a variable, or 0 if its readers
 // share a cell.

@@ -5,12 +5,12 @@ import "github.com/ic/ic/ic32"
 // f ~> g reduces as g does, and remembers in f what to be if g gets stuck. Applied, it
 // first reduces g. If that is a match, the node swaps and reduces the argument too.
 
-// applyGuarded gives (f ~> g)(a) the value of g or, in its second phase, of a.
-func (x *extended) applyGuarded(frame, t uint64) Status {
+// applyRed gives (f ~> g)(a) the value of g or, in its second phase, of a.
+func (x *extended) applyRed(frame, t uint64) Status {
 	node := x.words(frame)
 	name, other := node[1], node[2]
 	if isSecondPhase(frame, ic32.RedApp) {
-		return x.matchGuarded(name, other, t)
+		return x.matchRed(name, other, t)
 	}
 	switch kind := ic32.KindOf(t); {
 	case x.isMatch(t):
@@ -21,13 +21,11 @@ func (x *extended) applyGuarded(frame, t uint64) Status {
 		return x.become(ic32.MakeExt(ic32.RedApp, ic32.Swapped, ic32.Val(frame)), other)
 	case kind == ic32.Red || functions.Has(kind):
 		return x.appRedLam(ic32.AppRedLam, name, t, other)
-	case !x.Fire(ic32.AppRedInert):
-		return Paused
 	}
-	return x.give(x.dry(x.red(name, t), other))
+	return x.appRedInert(name, t, other)
 }
 
-func (x *extended) matchGuarded(name, mat, t uint64) Status {
+func (x *extended) matchRed(name, mat, t uint64) Status {
 	if x.isUse(mat) && !x.isNeutral(t) {
 		return x.appRedLam(ic32.AppRedUse, name, x.Words[ic32.Val(mat)], t)
 	}
@@ -86,6 +84,18 @@ func (x *extended) appRedDefault(name, handler, t uint64) Status {
 		return Paused
 	}
 	return x.give(x.app(x.red(name, handler), t))
+}
+
+// appRedInert gives up on a body that is no function:
+//
+//	(f ~> v)(a)
+//	------------- APP-RED
+//	^((f ~> v) a)
+func (x *extended) appRedInert(name, body, argument uint64) Status {
+	if !x.Fire(ic32.AppRedInert) {
+		return Paused
+	}
+	return x.give(x.dry(x.red(name, body), argument))
 }
 
 // appRedStuck falls back on the name:
