@@ -8,11 +8,9 @@ import (
 	"github.com/ic/ic/internal/limit"
 )
 
-// Note: paper notation.
-//
-// On paper a λ's body reaches as far right as it can, and in .ic it is one term.
-// So (λx.λy. y x) could pass for (λx.λy.y) applied to its own variable, out of
-// scope. That reading is refused, and so a term in paper notation that uses its
+// Note [Paper notation]. On paper a λ's body reaches as far right as it can, and in .ic
+// it is one term. So (λx.λy. y x) could pass for (λx.λy.y) applied to its own variable,
+// out of scope. That reading is refused, and so a term in paper notation that uses its
 // variables fails in one way or another. The hint then gives it in .ic's.
 
 // trail notes that a λ has ended. A $ says that a use out of scope is meant.

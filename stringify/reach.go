@@ -6,12 +6,10 @@ import (
 	"github.com/ic/ic/ic32"
 )
 
-// Note: paper notation.
-//
-// The parser refuses (λa.1 a), because on paper the λ would reach to the closing
-// parenthesis and bind the last a. So when a function ends in a λ whose variable
-// stands in the argument, the function gets parentheses of its own: ((λa.1) a).
-// The same goes for (+λa.1 a) and (λb.λa.1 a).
+// Note [Enclosed λ]. The parser refuses (λa.1 a), because on paper the λ would
+// reach to the closing parenthesis and bind the last a. So when a function ends in a λ
+// whose variable stands in the argument, the function gets parentheses of its own:
+// ((λa.1) a). The same goes for (+λa.1 a) and (λb.λa.1 a).
 
 // reach says whether a λ needs those parentheses.
 type reach uint8

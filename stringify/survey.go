@@ -29,7 +29,7 @@ type stage uint8
 const (
 	atTerm stage = iota
 	// The word is an application whose argument comes next, or has just been read.
-	// See Note: paper notation.
+	// See Note [Enclosed λ].
 	beforeArgument
 	afterArgument
 )

@@ -22,13 +22,11 @@ type held struct {
 	seen  uint64 // the last snapshot in which the cell appeared
 }
 
-// Note: names inside closures.
-//
-// A closure has no lambda in the heap: each snapshot builds one anew. So its variables
-// have no lasting cell to hang a name on, and the namer matches them with those of the
-// snapshot before: first by stem and place, then by stem alone. For example, when a
-// rule moves the closure λx0.x0, the next snapshot has an unnamed variable of stem x
-// in a new place, and that inherits x0.
+// Note [Names inside closures]. A closure has no lambda in the heap: each snapshot
+// builds one anew. So its variables have no lasting cell to hang a name on, and the
+// namer matches them with those of the snapshot before: first by stem and place, then
+// by stem alone. For example, when a rule moves the closure λx0.x0, the next snapshot
+// has an unnamed variable of stem x in a new place, and that inherits x0.
 
 // closureKey is what a closure's variable is matched by.
 type closureKey struct {
@@ -180,7 +178,7 @@ func (n *namer) name(names [][2]string, c *copier, isWhole bool) [][2]string {
 			n.request(b, c)
 		}
 	}
-	// See Note: names inside closures. A lambda that was a closure inherits too.
+	// See Note [Names inside closures]. A lambda that was a closure inherits too.
 	n.inherit(names, c, func(l closureKey) closureKey { return l })
 	n.inherit(names, c, func(l closureKey) closureKey { return closureKey{stem: l.stem} })
 	for _, w := range n.unnamed {

@@ -8,11 +8,9 @@ import (
 	"github.com/ic/ic"
 )
 
-// Note: one memory limit.
-//
-// The compiler has the whole limit for the sources, the tree and the program. A run
-// has what the program leaves, and shares that with its printer. Under
-// --max-memory 100MB, a program of 30 MB gets a machine of 70 MB.
+// Note [One memory limit]. The compiler has the whole limit for the sources, the tree
+// and the program. A run has what the program leaves, and shares that with its printer.
+// Under --max-memory 100MB, a program of 30 MB gets a machine of 70 MB.
 //
 // The default limit is 0 until something large needs it, since finding it takes a
 // tenth as long as a small command does.

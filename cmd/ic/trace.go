@@ -67,10 +67,19 @@ func traceAction(ctx context.Context, cmd *cli.Command) error {
 func writeTextTrace(ctx context.Context, out *bufio.Writer, stepper *ic.Stepper, steps stepRange) error {
 	colours, dashes := paletteFor(os.Stdout), strings.Repeat("-", mostDashes)
 	var between string
+	// A run has few rules and widths, so each line is made once.
+	type separator struct {
+		width int
+		rule  ic.Rule
+	}
+	lines := map[separator]string{}
 	return stepper.Walk(ctx, steps.from, steps.to, func() error {
 		width, err := writeStep(ctx, out, between, colours, stepper)
-		between = colours.paint(faint, dashes[:min(max(width, fewestDashes), mostDashes)]) +
-			" " + colours.paint(cyan, stepper.Rule().String()) + "\n"
+		next := separator{min(max(width, fewestDashes), mostDashes), stepper.Rule()}
+		if between = lines[next]; between == "" {
+			between = colours.paint(faint, dashes[:next.width]) + " " + colours.paint(cyan, next.rule.String()) + "\n"
+			lines[next] = between
+		}
 		return err
 	})
 }
