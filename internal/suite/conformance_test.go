@@ -182,5 +182,7 @@ func TestFloatingDupWhoseValueHoldsItsVariable(t *testing.T) {
 func TestWrittenDupFloatsOnAConstant(t *testing.T) {
 	program, err := compileWith(ic.Compiler{Open: true}, "open.ic", "@f = λx.!&7{a,b} = x; a (@f P)")
 	require.NoError(t, err)
-	eachWay(t, func(t *testing.T, w way) { assert.Equal(t, "! &7{a,b} = P;\na", w.run(program, ic.Options{}, 0).text()) })
+	eachWay(t, func(t *testing.T, w way) {
+		assert.Equal(t, "! &7{a,b} = P;\na", w.run(program, ic.Options{}, 0).text())
+	})
 }

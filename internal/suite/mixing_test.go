@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/ic/ic"
 	"github.com/ic/ic/internal/oracle"
 	"github.com/ic/ic/parse"
@@ -160,4 +162,23 @@ func TestPairsKeepTheirResultsAndTheirWork(t *testing.T) {
 		got.Lines = slices.Sorted(slices.Values(got.Lines))
 		return got.differs(outcome{Outcome: ic.Normal, Lines: slices.Sorted(slices.Values(apart.Lines))})
 	})
+}
+
+func TestNoVariableEscapesInAScopedProgram(t *testing.T) {
+	var scoped, escaping int
+	forSamples(t, mixedSample, func(s sample) error {
+		_, err := s.reference().Mixed(firstResults, mixedFuel)
+		switch escapes, isScoped := errors.Is(err, oracle.ErrEscapes), s.compile().compiled().Scoped(); {
+		case escapes && isScoped:
+			return err
+		case escapes:
+			escaping++
+		case isScoped:
+			scoped++
+		}
+		return nil
+	})
+	t.Logf("%d are scoped, and a variable escapes in %d others", scoped, escaping)
+	assert.Positive(t, scoped)
+	assert.Positive(t, escaping)
 }
