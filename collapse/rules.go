@@ -57,6 +57,11 @@ func (c *Collapser) liftSup(parent uint64, child ic32.Loc, node []uint64) bool {
 		case i == lifted:
 			node[i], twin[i] = sides[0], sides[1]
 		case kind == ic32.Sup:
+			// As the argument of a stuck match, it will pass through that by the ordinary
+			// rules. The dups that they make copy parts of a result too.
+			if ic32.KindOf(parent) == ic32.Case && !c.waiting {
+				t = ic32.MakeLabelled[uint64](ic32.Sup, ic32.Label(t)|ic32.ResultDup, ic32.Val(t))
+			}
 			node[i], twin[i] = r.Dup(ic32.Label(sup)|ic32.ResultDup, t)
 		case c.waiting && kind != ic32.Atom:
 			node[i], twin[i] = r.Dup(ic32.Label(sup), t)

@@ -16,7 +16,7 @@ func (x *extended) eliminatorSup(frame, t uint64) Status {
 	if !x.Fire(ic32.EliminatorSup) {
 		return Paused
 	}
-	mem, label, kind := heap.MemOf(x.Words), ic32.Label(t), ic32.PlainKind(frame)
+	mem, label, kind := heap.MemOf(x.Words), dupLabel(t), ic32.PlainKind(frame)
 	node, pair, size := ic32.Val(frame), ic32.Val(t), ic32.Size(frame, x.Shapes)
 	other := x.Alloc(size)
 	for i := ic32.Loc(1); i < size; i++ {

@@ -106,6 +106,8 @@ func (x *extended) interactStuck(frame, t, blocker uint64) Status {
 	}
 	var status Status
 	switch t = x.unwrap(t); {
+	case is(frame, ic32.Cell) && x.isSwitchNumber(t):
+		status = x.takeStuckNumber(frame, t)
 	case is(frame, ic32.Cell):
 		status = x.readStuck(frame, t, blocker)
 	case isDup(frame):

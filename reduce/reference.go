@@ -1,6 +1,9 @@
 package reduce
 
-import "github.com/ic/ic/ic32"
+import (
+	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/parse"
+)
 
 // REF itself is the Entry instruction in run. These two rules free a recursive
 // reference from its guard: see Note [Guards] in package sharing.
@@ -27,4 +30,21 @@ func (x *extended) refSup(frame uint64) Status {
 		return Paused
 	}
 	return x.give(x.words(frame)[1])
+}
+
+// isSwitchNumber reports whether the cell on top of the spine holds t for a switch and
+// its guards, and the switch is reading it. In .ic, only guards have operators.
+func (x *extended) isSwitchNumber(t uint64) bool {
+	reader := x.Stack[x.Top-2]
+	return is(t, ic32.Op) && x.program.Tree.Syntax == parse.IC && (is(reader, ic32.Swi) || is(reader, ic32.Ret))
+}
+
+// takeStuckNumber is READ for such a cell. The guards need only know that the term is
+// stuck, so they get a name, and no function inside the term is copied.
+func (x *extended) takeStuckNumber(frame, t uint64) Status {
+	if !x.Fire(ic32.Read) {
+		return Paused
+	}
+	x.publish(ic32.Val(frame), ic32.MakeExt(ic32.Name, ic32.Fresh, 0)|subBit)
+	return x.give(x.wrap(t, holeWord))
 }

@@ -60,6 +60,8 @@ func (m *machine) lift(t *term) *term {
 		return m.lift(t.kids[1])
 	case lam:
 		t.vars[0].entered = true
+	case mat:
+		return m.liftCases(t)
 	case swi:
 		m.metStuckSwitch = true
 	}
@@ -75,6 +77,30 @@ func (m *machine) lift(t *term) *term {
 		return distribute(t, i)
 	}
 	return t
+}
+
+// liftCases lifts out of all the cases of a match at once, as out of one node.
+func (m *machine) liftCases(t *term) *term {
+	links, flat := []*term{t}, node(allCases, t.kids[0])
+	for t.goesOn && m.operand(t, 1).kind == mat {
+		t = t.kids[1]
+		links, flat.kids = append(links, t), append(flat.kids, t.kids[0])
+	}
+	flat.kids = append(flat.kids, t.kids[1])
+	chain := func(flat *term) *term {
+		rest := flat.kids[len(links)]
+		for i, link := range slices.Backward(links) {
+			rest = link.with(flat.kids[i], rest)
+		}
+		return rest
+	}
+	switch flat = m.lift(flat); flat.kind {
+	case era:
+		return flat
+	case sup:
+		return flat.with(chain(flat.kids[0]), chain(flat.kids[1]))
+	}
+	return chain(flat)
 }
 
 func (m *machine) tree(t *term) *term {

@@ -14,6 +14,9 @@ type Result struct {
 	Work int
 	// Late says that a late substitution made a redex in a part already visited.
 	Late bool
+	// Woken says that a floating dup's value went on reducing, and stuck again, while it
+	// waited for its turn. When that turn then comes is open, and Work may depend on it.
+	Woken bool
 	// Unscoped says that collapse met a variable outside its lambda.
 	Unscoped bool
 	// Guarded says that a recursive reference was needed in a way for which the manual
@@ -59,6 +62,7 @@ type floating struct {
 	value   *term
 	vars    [2]*variable
 	busy    bool // its value's head is being reduced
+	waiting bool // it is listed, for its value to be walked
 	walked  bool // the rest of its value is, and until then it does not act
 	lifting bool // collapse made it, to copy a part of the result
 }
@@ -108,7 +112,7 @@ func (m *machine) instantiate(source *term) *term {
 	fresh, used := map[*variable]*variable{}, map[*variable]bool{}
 	var build func(*term, *guard) *term
 	build = func(s *term, around *guard) *term {
-		t := &term{kind: s.kind, number: s.number, name: s.name}
+		t := &term{kind: s.kind, number: s.number, name: s.name, goesOn: s.goesOn}
 		for _, x := range s.vars {
 			if fresh[x] == nil {
 				fresh[x] = &variable{}
@@ -170,7 +174,7 @@ func (m *machine) normalise() {
 		m.root = m.normal(m.root, &dups)
 		for i := 0; i < len(dups.all); i++ {
 			if d := dups.all[i]; d.vars[0].value == nil {
-				d.busy = true
+				d.waiting, d.busy = false, true
 				d.value = m.whnf(d.value)
 				d.busy, d.walked = false, true
 				m.normalParts(d.value, &dups)
@@ -212,6 +216,6 @@ func (l *dupList) note(t *term) {
 	if l.seen == nil {
 		l.seen = map[*floating]bool{}
 	}
-	l.seen[t.vars[0].dup] = true
+	l.seen[t.vars[0].dup], t.vars[0].dup.waiting = true, true
 	l.all = append(l.all, t.vars[0].dup)
 }

@@ -102,7 +102,7 @@ func (c converter) cases(source parse.Node, kids []*term) *term {
 		rest = kids[len(patterns)]
 	}
 	for i, pattern := range slices.Backward(patterns) {
-		rest = &term{kind: mat, name: pattern.Constructor, number: pattern.Number, kids: []*term{kids[i], rest}}
+		rest = &term{kind: mat, name: pattern.Constructor, number: pattern.Number, kids: []*term{kids[i], rest}, goesOn: i+1 < len(patterns)}
 	}
 	return rest
 }

@@ -116,6 +116,7 @@ func (m *machine) duplicate(d *floating) {
 	if d.walked {
 		return
 	}
+	before, work := d.value, m.Work
 	d.busy = true
 	d.value = m.whnf(d.value)
 	d.busy = false
@@ -123,6 +124,7 @@ func (m *machine) duplicate(d *floating) {
 	stuck := value.is(occurrence, ref, app, suc, swi, op, eql, and, or, dynSup, dynDup) ||
 		value.kind == constant && !m.hvm4
 	if m.err != nil || stuck && !m.collapsing {
+		m.Woken = m.Woken || d.waiting && (value != before || m.Work != work)
 		return
 	}
 	m.count(dup, value.kind)

@@ -43,19 +43,20 @@ const (
 	suc        kind = "SUC" // (number)
 	swi        kind = "SWI" // (number, zero, successor)
 
-	ctr      kind = "CTR" // (fields...)
-	mat      kind = "MAT" // (handler, other cases); matches name, or number if name is empty
-	noCase   kind = "END" // ends a chain of cases that has no default
-	use      kind = "USE" // (function)
-	op       kind = "OP2" // (left, right); name is the symbol
-	eql      kind = "EQL" // (left, right)
-	and      kind = "AND" // (left, right)
-	or       kind = "OR"  // (left, right)
-	dynSup   kind = "DSU" // (label, left, right)
-	dynDup   kind = "DDU" // (label, value, λx₀.λx₁.body)
-	inc      kind = "INC" // (term)
-	red      kind = "RED" // (name, body)
-	dry      kind = "DRY" // (function, argument)
+	ctr      kind = "CTR"   // (fields...)
+	mat      kind = "MAT"   // (handler, other cases); matches name, or number if name is empty
+	noCase   kind = "END"   // ends a chain of cases that has no default
+	allCases kind = "CASES" // (handlers..., default), while they are being lifted
+	use      kind = "USE"   // (function)
+	op       kind = "OP2"   // (left, right); name is the symbol
+	eql      kind = "EQL"   // (left, right)
+	and      kind = "AND"   // (left, right)
+	or       kind = "OR"    // (left, right)
+	dynSup   kind = "DSU"   // (label, left, right)
+	dynDup   kind = "DDU"   // (label, value, λx₀.λx₁.body)
+	inc      kind = "INC"   // (term)
+	red      kind = "RED"   // (name, body)
+	dry      kind = "DRY"   // (function, argument)
 	wildcard kind = "ANY"
 	prim     kind = "PRI" // (arguments...)
 )
@@ -70,6 +71,7 @@ type term struct {
 	kids   []*term
 	vars   []*variable // those it binds, or the one that occurs
 	guard  *guard      // of a running switch, or a reference written in one
+	goesOn bool        // a match whose other cases are written in the same braces
 	lifted bool        // a superposition of parts of a result, so its dups are collapse's
 }
 

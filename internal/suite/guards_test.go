@@ -22,6 +22,10 @@ func TestGuardsForRecursionDoNotShow(t *testing.T) {
 		{"a labelled application", down + "&2(@f 0)", ic.NormalForm, "λa.&2(?&2λb.a{0:0;+:@f;} (0 b))"},
 		{"a variable out of scope", "@f = λn.?n{0:p;+:λp.(@f 2);} (@f (@f 0))", ic.NormalForm, "?*{0:a;+:λa.(@f 2);}"},
 		{"a reference in its own switch's number", "@f = @f ?n{0:(λn.0 λx.@f);+:0;}", ic.NormalForm, "?λa.@f{0:0;+:0;}"},
+		{
+			"a function in a stuck number, whose variable has left it",
+			down + "(@f !&5{a,b} = λc.!&5{d,e} = c; e; ?(0 0){0:a;+:λf.(b 0);})", ic.Tree, "??(0 0){0:λa.0;+:λb.0;}{0:0;+:@f;}",
+		},
 		{"one side stuck", down + "λx.(@f ?&1{0,1}{0:1;+:λp.x;})", ic.Lines, "λa.0\nλa.?a{0:0;+:@f;}"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

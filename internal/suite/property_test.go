@@ -78,13 +78,21 @@ func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
 			return err
 		}
 		program, counted := s.compileOnce(), want.Outcome == ic.Normal && !strings.Contains(s.source, "@")
+		work := uint64(normal.Work)
+		if normal.Woken {
+			// The manual leaves the count open, but every way must have the same.
+			work = plainly.run(program, ic.Options{MaxSteps: generousSteps}, 0).Work
+		}
 		err = inEachWay(func(w way) error {
 			got := w.run(program, ic.Options{MaxSteps: generousSteps}, 0)
-			if err := got.differs(want); err != nil || !counted || got.Work == uint64(normal.Work) {
+			if err := got.differs(want); err != nil || !counted || got.Work == work {
 				return err
 			}
-			return fmt.Errorf("want a WORK of %d, got %d", normal.Work, got.Work)
+			return fmt.Errorf("want a WORK of %d, got %d", work, got.Work)
 		})
+		if err == nil && counted && normal.Woken {
+			return passOver("only the count: a floating dup is woken before its turn")
+		}
 		// A variable whose binder was discarded reads back as an erasure, which reduces.
 		if err != nil || !counted || strings.Contains(normal.Text, "*") {
 			return err
