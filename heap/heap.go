@@ -196,6 +196,7 @@ func (h *Heap[W]) Trim() {
 // narrow. The roots fill the new stack. After an error narrow is intact.
 func Widen(narrow *Heap[uint32], wide *Heap[uint64], roots Roots[uint32, uint64]) error {
 	narrow.spare.release()
+	narrow.Limit = 0 // nothing may allocate while the copying is paused
 	held := int64(narrow.Next+narrow.Top) * 4
 	if narrow.MaxBytes != 0 && held*3 > narrow.MaxBytes {
 		return ErrFull

@@ -26,10 +26,10 @@ type backlog struct {
 	reached uint64
 }
 
-func (b *backlog) push(tasks ...task) {
+func (b *backlog) push(t task) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.ready = append(b.ready, tasks...)
+	b.ready = append(b.ready, t)
 }
 
 func (b *backlog) pop() (t task, found bool) {
@@ -73,6 +73,13 @@ func (b *backlog) findRemote(fits func(*remote) bool) *remote {
 		return b.remotes[i]
 	}
 	return nil
+}
+
+// dropRemotes stops the remote tasks. Each then comes to the term that it began as.
+func (b *backlog) dropRemotes() {
+	for _, r := range b.remotes {
+		r.drop()
+	}
 }
 
 // collected follows the tasks through a collection, and drops those that nothing

@@ -30,7 +30,11 @@ func (s *space[W]) offerTerms(r *reduce.Reducer[W]) (cost uint64) {
 			depth = max(depth, r.Depth()-ends)
 		}
 		parent, inHand := r.Step(depth)
-		for child := r.Children(parent) - 1; child > inHand && wanted > 0; child-- {
+		last := r.Children(parent) - 1
+		if last > inHand && !s.inPlace && isInList(r, depth) {
+			last-- // a remote tail would pass on its own tail, and each would copy the result
+		}
+		for child := last; child > inHand && wanted > 0; child-- {
 			slot := reduce.Slot(parent, child)
 			// The first word of a stuck term is stuck already.
 			if cost++; slot != ic32.Val(parent) && s.offer(r, slot, false) {
@@ -45,6 +49,20 @@ func (s *space[W]) offerTerms(r *reduce.Reducer[W]) (cost uint64) {
 		cost += uint64(r.Top) - 2*uint64(r.Depth())
 	}
 	return cost
+}
+
+// isInList reports whether many steps of the path, up to depth, are each at a last child.
+func isInList[W ic32.Word](r *reduce.Reducer[W], depth int) bool {
+	const links = 8
+	for link := depth - 1; link >= depth-links; link-- {
+		if link < 1 {
+			return false
+		}
+		if parent, child := r.Step(link); child+1 < r.Children(parent) {
+			return false
+		}
+	}
+	return true
 }
 
 // offerBranches makes tasks of the next branches of a collapse. A branch is often

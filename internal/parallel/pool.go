@@ -79,8 +79,8 @@ func (p *pool) freeCore() { p.idle.Add(1) }
 
 // renew tells the pool that the engine is running.
 func (p *pool) renew() {
-	const turnsAhead = 256
-	if p.turns.Swap(turnsAhead*int64(p.Workers)) <= 0 {
+	const turnsAhead, turnsEach = 256, 16
+	if p.turns.Swap(turnsAhead+turnsEach*int64(p.Workers)) <= 0 {
 		p.announce()
 	}
 }

@@ -134,7 +134,7 @@ func (s *space[W]) runRemote(r *remote, held *int64) (*snapshot, error) {
 		default:
 			going = false
 		}
-		r.work.Store(r.original.work + s.work())
+		r.work.Store(r.original.work + max(worker.Work(), s.reached))
 		worker.SetMaxBytes(s.allow(held, worker.Bytes()))
 	}
 	if r.dropped.Load() {
@@ -154,8 +154,8 @@ func (s *space[W]) packOwner(earlierWork uint64) (*snapshot, error) {
 		r.stop()
 	}
 	for len(s.remotes) > 0 {
-		<-s.remotes[0].ended
-		if s.deliver(s.remotes[0]) != reduce.Yielded {
+		r := s.remotes[0]
+		if <-r.ended; s.owner.Ensure(0) != nil || s.deliver(r) != reduce.Yielded {
 			return nil, heap.ErrFull
 		}
 	}

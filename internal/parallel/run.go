@@ -11,7 +11,6 @@
 package parallel
 
 import (
-	"errors"
 	"iter"
 
 	"github.com/ic/ic/compile"
@@ -42,19 +41,16 @@ type Run struct {
 
 	// These are set once the run is long enough to share.
 	pool    *pool
-	backlog *backlog
+	backlog backlog
 	root    anySpace
+	width   int   // of root
 	held    int64 // the engine's part of the pool's memory
-
-	othersPeak int64
 }
 
 // anySpace is a space of either width.
 type anySpace interface {
 	turn(target uint64) reduce.Status
-	work() uint64
 	recall()
-	dropRemotes()
 	closeSpares()
 }
 
@@ -66,7 +62,6 @@ func New(program *compile.Program, run engine.Config, config Config) *Run {
 		r.config.Workers = 1
 	}
 	if r.config.Workers > 1 {
-		r.backlog = &backlog{}
 		run.Collected = r.backlog.collected
 	}
 	r.Engine = engine.New(program, run)
@@ -83,12 +78,8 @@ func (r *Run) Run(fuel uint64) (engine.State, error) {
 	}
 	r.pool.renew()
 	r.Engine.SetMaxBytes(r.pool.allowRoot(&r.held, r.Bytes()))
-	narrow := r.Narrow
-	state, err := r.Conclude(r.root.turn(r.Work() + fuel))
-	if r.Narrow != narrow {
-		r.enterSpace()
-	}
-	if full := errors.Is(err, heap.ErrFull); (full || r.pool.outOfMemory.Load()) && !r.pool.closed {
+	state, err := r.Conclude(r.space().turn(r.Work() + fuel))
+	if full := err == heap.ErrFull; (full || r.pool.outOfMemory.Load()) && !r.pool.closed {
 		// The others may be holding the memory that one thread would have had.
 		if r.stopWorkers(); full {
 			return engine.Yielded, nil
@@ -111,14 +102,16 @@ func (r *Run) runAlone(fuel uint64) (engine.State, error) {
 	turns := float64(r.Work()) / float64(r.config.Turn)
 	if err == nil && turns >= max(1, turnsPerNode*float64(len(r.Program.Tree.Nodes))) {
 		r.pool = newPool(r.config, r.Program, r.goal >= engine.Tree, r.stepwise, r.maxBytes)
-		r.enterSpace()
 	}
 	return state, err
 }
 
-// enterSpace shares the engine's heap, whichever width it now has.
-func (r *Run) enterSpace() {
-	if r.root != nil {
+// space is that of the engine's heap, whichever width it now has.
+func (r *Run) space() anySpace {
+	if r.root != nil && r.width == r.Width() {
+		return r.root
+	}
+	if r.width = r.Width(); r.root != nil {
 		r.root.closeSpares()
 	}
 	if r.Wide != nil {
@@ -126,10 +119,11 @@ func (r *Run) enterSpace() {
 	} else {
 		r.root = newRootSpace(r, r.Narrow)
 	}
+	return r.root
 }
 
 func newRootSpace[W ic32.Word](r *Run, owner *reduce.Reducer[W]) *space[W] {
-	s := newSpace(r.pool, r.backlog, owner, &spares[W]{pool: r.pool})
+	s := newSpace(r.pool, &r.backlog, owner, &spares[W]{pool: r.pool})
 	s.reduce = r.Reduce
 	s.branches = func() iter.Seq[ic32.Loc] {
 		if r.Collapser == nil {
@@ -140,20 +134,14 @@ func newRootSpace[W ic32.Word](r *Run, owner *reduce.Reducer[W]) *space[W] {
 	return s
 }
 
-// Collect is [engine.Engine.Collect].
-func (r *Run) Collect() error {
-	r.recall()
-	return r.Engine.Collect()
-}
-
 // Redex is [engine.Engine.Redex].
 func (r *Run) Redex() ic32.Redex {
-	r.recall()
+	r.Recall()
 	return r.Engine.Redex()
 }
 
-// recall leaves the engine alone in its heap, until it next runs.
-func (r *Run) recall() {
+// Recall leaves the engine alone in its heap, until it next runs.
+func (r *Run) Recall() {
 	if r.root != nil {
 		r.root.recall()
 	}
@@ -164,11 +152,10 @@ func (r *Run) stopWorkers() {
 	if r.pool == nil || r.pool.closed {
 		return
 	}
-	r.root.recall()
-	r.root.dropRemotes()
+	r.Recall()
+	r.backlog.dropRemotes()
 	r.pool.close()
-	r.root.closeSpares()
-	r.othersPeak = max(r.othersPeak, r.pool.othersPeak.Load())
+	r.space().closeSpares()
 }
 
 // Restart is [engine.Engine.Restart].
@@ -177,7 +164,7 @@ func (r *Run) Restart() {
 	r.Engine.Restart()
 	if r.pool != nil {
 		r.Engine.SetMaxBytes(r.maxBytes)
-		r.pool, r.root, r.held, r.othersPeak, *r.backlog = nil, nil, 0, 0, backlog{}
+		r.pool, r.root, r.held, r.backlog = nil, nil, 0, backlog{}
 	}
 }
 
@@ -187,19 +174,9 @@ func (r *Run) Close() {
 	r.Engine.Close()
 }
 
-// Widen is [engine.Engine.Widen].
-func (r *Run) Widen() error {
-	r.recall()
-	err := r.Engine.Widen()
-	if r.root != nil {
-		r.enterSpace()
-	}
-	return err
-}
-
 // SetMaxBytes changes the limit on the memory of all the workers together.
 func (r *Run) SetMaxBytes(bytes int64) {
-	r.recall()
+	r.Recall()
 	if r.maxBytes = bytes; r.pool != nil {
 		r.pool.setMaxBytes(bytes)
 	}
@@ -207,21 +184,15 @@ func (r *Run) SetMaxBytes(bytes int64) {
 }
 
 // Work is the number of interactions so far.
-func (r *Run) Work() uint64 {
-	if r.root == nil {
-		return r.Engine.Work()
-	}
-	return r.root.work()
-}
+func (r *Run) Work() uint64 { return max(r.Engine.Work(), r.backlog.reached) }
 
 // Peak is the most words that the engine's heap has held, and the most bytes that
 // the run has, counting all that other workers had reserved.
 func (r *Run) Peak() (words, bytes int64) {
-	if r.pool != nil {
-		r.othersPeak = max(r.othersPeak, r.pool.othersPeak.Load())
+	if words, bytes = r.Engine.Peak(); r.pool != nil {
+		bytes += r.pool.othersPeak.Load()
 	}
-	words, bytes = r.Engine.Peak()
-	return words, bytes + r.othersPeak
+	return words, bytes
 }
 
 // HeldBytes is the memory that the run has now, at most.

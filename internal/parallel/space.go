@@ -31,20 +31,16 @@ type space[W ic32.Word] struct {
 	shortTasks atomic.Bool
 
 	wake  chan struct{}
-	timer *time.Timer
 	slept uint64 // a turn for each time that the owner has waited
-	// The owner next looks for tasks when its clock reaches lookAt. It adds backoff to
-	// that wait, which doubles each time that sharing does not pay.
-	lookAt, backoff uint64
-	scanned         uint64 // words, by [space.usedOutside]
+	// The owner next looks for tasks when its clock has passed lookAt, which pays for the
+	// last look, and restUntil. The backoff doubles each time that sharing does not pay.
+	lookAt, restUntil, backoff uint64
+	scanned                    uint64 // words, by [space.usedOutside]
 }
 
 func newSpace[W ic32.Word](p *pool, b *backlog, owner *reduce.Reducer[W], spares *spares[W]) *space[W] {
 	return &space[W]{pool: p, backlog: b, owner: owner, spares: spares, wake: make(chan struct{}, 1)}
 }
-
-// work is the count that the owner shows.
-func (s *space[W]) work() uint64 { return max(s.owner.Work(), s.reached) }
 
 func (s *space[W]) clock() uint64 { return s.owner.Effort() + s.slept }
 
@@ -118,15 +114,10 @@ func (s *space[W]) await(target uint64) reduce.Status {
 
 // sleep lasts until a worker has news, but not so long that the clock is neglected.
 func (s *space[W]) sleep() {
-	if s.timer == nil {
-		s.timer = time.NewTimer(0)
-	}
-	s.timer.Reset(time.Millisecond)
 	select {
 	case <-s.wake:
-	case <-s.timer.C:
+	case <-time.After(time.Millisecond):
 	}
-	s.timer.Stop()
 	s.slept += s.Turn
 }
 
@@ -139,7 +130,7 @@ func (s *space[W]) wakeOwner() {
 
 // shareWork gives the idle cores some of the owner's work.
 func (s *space[W]) shareWork() {
-	if !s.hasIdleCore() || s.clock() < s.lookAt || s.owner.InFloatingDup() || s.owner.Low() {
+	if !s.hasIdleCore() || s.clock() < max(s.lookAt, s.restUntil) || s.owner.InFloatingDup() || s.owner.Low() {
 		return
 	}
 	cost := s.spawn(s.owner, s.session)
@@ -151,7 +142,7 @@ func (s *space[W]) shareWork() {
 		s.retryPostponed()
 		cost += s.spawn(s.owner, s.session)
 	}
-	s.lookAt = s.clock() + s.Turn/2 + s.workToPayFor(cost)
+	s.lookAt = s.clock() + s.Turn/8 + s.workToPayFor(cost)
 }
 
 // workToPayFor is how much work makes the reading of so many words a small part of a run.
@@ -161,16 +152,18 @@ func (p *pool) workToPayFor(words uint64) uint64 { return words * p.Turn / (Defa
 func (s *space[W]) updateBackoff(paid bool) {
 	const mostTurns = 1024
 	if paid {
-		s.backoff, s.lookAt = 0, 0
+		s.backoff, s.restUntil = 0, 0
 	} else {
 		s.backoff = min(2*s.backoff+s.Turn, mostTurns*s.Turn)
-		s.lookAt = max(s.lookAt, s.clock()+s.backoff)
+		s.restUntil = s.clock() + s.backoff
 	}
 }
 
 // deliver puts what a remote task has come to in its place.
 func (s *space[W]) deliver(r *remote) reduce.Status {
-	s.recall()
+	if s.recall(); s.owner.Low() {
+		return reduce.NeedsRoom
+	}
 	s.owner.Reload()
 	outcome := r.outcome()
 	switch err := s.owner.Ensure(ic32.Loc(len(outcome.words))); {
@@ -187,13 +180,6 @@ func (s *space[W]) deliver(r *remote) reduce.Status {
 		r.drop()
 	}
 	return reduce.Yielded
-}
-
-// dropRemotes stops the remote tasks. Each then comes to the term that it began as.
-func (s *space[W]) dropRemotes() {
-	for _, r := range s.remotes {
-		r.drop()
-	}
 }
 
 func (s *space[W]) closeSpares() { s.spares.close() }

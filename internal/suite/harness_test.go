@@ -106,6 +106,7 @@ func eachWay(t *testing.T, test func(t *testing.T, w way)) {
 func collect(run *engineRun, chance *rand.Rand) error {
 	const atEveryStep = 100
 	if work := run.Work(); work < atEveryStep || chance.Uint64N(work) < atEveryStep/4 {
+		run.Recall()
 		return run.Collect()
 	}
 	return nil
@@ -113,6 +114,7 @@ func collect(run *engineRun, chance *rand.Rand) error {
 
 func widenSometime(run *engineRun, chance *rand.Rand) error {
 	if chance.IntN(8) == 0 {
+		run.Recall()
 		return run.Widen()
 	}
 	return nil

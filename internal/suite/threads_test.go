@@ -286,6 +286,21 @@ func TestThreadsStepThroughASearchOnce(t *testing.T) {
 	assert.NotZero(t, run.Shared())
 }
 
+func TestThreadsCallAFailingHostOnce(t *testing.T) {
+	calls, inner := 0, compile(t, "grow.hvm4", "@grow = λn. 1 + @grow(n) @main = @grow(0)")
+	runInner := ic.Func{Arity: 1, Call: func([]ic.Value) (ic.Value, error) {
+		calls++
+		m := inner.NewMachine(ic.Options{MaxMemory: 1 << 20})
+		defer m.Close()
+		_, err := m.Run(context.Background())
+		return ic.Value{}, err
+	}}
+	program, err := compileWith(ic.Compiler{Funcs: map[string]ic.Func{"run": runInner}}, "outer.hvm4", spinning+"@main = %run(@count(50))")
+	require.NoError(t, err)
+	way{threads: 4, turn: 5}.run(program, ic.Options{}, 0)
+	assert.Equal(t, 1, calls)
+}
+
 func TestThreadsNearLimits(t *testing.T) {
 	const prelude = "@s = λ{0: 0; λ&n. @s(n - 1)} @e = λ{0: &{}; λ&n. @e(n - 1)} @l = λ{0: []; λ&n. n <> @l(n - 1)}\n"
 	for name, c := range map[string]struct {
