@@ -1,6 +1,10 @@
 package oracle
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // Result is what the interpreter found.
 type Result struct {
@@ -19,9 +23,8 @@ type Result struct {
 	Woken bool
 	// Unscoped says that collapse met a variable outside its lambda.
 	Unscoped bool
-	// Guarded says that a recursive reference was needed in a way for which the manual
-	// leaves the result open: outside its branch, through a variable out of scope;
-	// or under a superposed switch, after a stuck switch had been met.
+	// Guarded says that the guard of a recursive reference may show, in one of the two
+	// cases that the manual names: a superposed switch, or a variable out of scope.
 	Guarded bool
 }
 
@@ -38,6 +41,10 @@ func (p *Program) Whnf(fuel int) (Result, error) {
 func (p *Program) Normal(fuel int) (Result, error) {
 	m := p.start(fuel)
 	m.normalise()
+	// Only a variable out of scope makes a late redex or a cycle.
+	if m.metStuckSwitch && (m.Late || m.err == ErrCycle) && slices.Contains(slices.Collect(maps.Values(m.recursive)), true) {
+		m.Guarded = true
+	}
 	return m.printed()
 }
 
