@@ -222,6 +222,16 @@ func (p *Plan) follow(c *choice) {
 			store(tree, &p.functions, id, f)
 		}
 	}
+	if !p.Repeats {
+		// Only ~> shares, and it does so by dups. Around a variable out of scope that shows.
+		for root := range c.found.unscopedRoots {
+			for id := range tree.Preorder(root) {
+				if tree.Nodes[id].Kind == parse.Lam {
+					store(tree, &p.functions, id, function{Copying: byRules, real: true})
+				}
+			}
+		}
+	}
 	for _, binder := range c.found.repeated {
 		// A record shares its fields through cells.
 		if c.reasons != nil && c.reasons[c.ofBinder(binder)] == Fuses && !packed[c.scopes().binder[binder]] {

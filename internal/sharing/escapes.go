@@ -74,7 +74,9 @@ func (a *analysis) findLeaks() []labelSet {
 			around[depth] = sides[id]
 		}
 		for binder, end := node.Binds(); binder < end; binder++ {
-			boundAt[binder] = depth
+			if boundAt[binder] = depth; tree.Binders[binder].Escapes {
+				leaks[a.term(id)] = allLabels // it leaves by itself, so a dup of its function shows
+			}
 		}
 		for _, child := range children {
 			depths[child] = depth
@@ -97,7 +99,7 @@ func (a *analysis) findLeaks() []labelSet {
 				if dup := dups[node.Index]; dup.side != 0 && depth > crosses[id] && a.isFork(dup, around[crosses[id]+1]) {
 					crosses[id]++
 				} else if dup.side != 0 {
-					leaks[a.term(dup.node)] = labelsOf(&tree.Nodes[dup.node])
+					leaks[a.term(dup.node)] |= labelsOf(&tree.Nodes[dup.node])
 				}
 			}
 		}
@@ -106,7 +108,7 @@ func (a *analysis) findLeaks() []labelSet {
 		for _, child := range tree.Children(id) {
 			crosses[id] = min(crosses[id], crosses[child])
 			if sides[child].side != 0 && crosses[child] <= depths[id] {
-				leaks[a.term(id)] = labelsOf(&tree.Nodes[id])
+				leaks[a.term(id)] |= labelsOf(&tree.Nodes[id])
 			}
 		}
 	}

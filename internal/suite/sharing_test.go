@@ -132,11 +132,12 @@ func TestPartsKeepTheirResultsAndTheirWorkInPairs(t *testing.T) {
 
 func TestRepeatedVariablesAreTrueCopiesWhateverElseIsWritten(t *testing.T) {
 	for name, c := range map[string]struct{ source, results string }{
-		"labelled.ic":       {"!two = &1λf.&1λx.&1(f &1(f x)); &1(&1(&1(two two) &1λn.+n) 0)", "4"},
-		"unscoped let.ic":   {"!two = λf.λx.(λ$y.λk.k (f x) (f $y)); (two two λn.+n 0)", "4"},
-		"entered.ic":        {"!&0{c,d} = λf.λx.(λy.(f (f y)) !&0{p,q} = 0; x); (c c c λn.+n 0)", "16"},
-		"held and leaky.ic": {"!f = λx.&0{7,x}; !&0{a,b} = λy.(f 1); &1{(b 0),(f 2)}", "1\n7\n2"},
-		"guarded.ic":        {"@f = λn.?n{0:&1{2,4};+:@f;} (@f (@f (λ$x.λk.k 0 $x)))", "2\n4"},
+		"labelled.ic":          {"!two = &1λf.&1λx.&1(f &1(f x)); &1(&1(&1(two two) &1λn.+n) 0)", "4"},
+		"unscoped let.ic":      {"!two = λf.λx.(λ$y.λk.k (f x) (f $y)); (two two λn.+n 0)", "4"},
+		"entered.ic":           {"!&0{c,d} = λf.λx.(λy.(f (f y)) !&0{p,q} = 0; x); (c c c λn.+n 0)", "16"},
+		"held and leaky.ic":    {"!f = λx.&0{7,x}; !&0{a,b} = λy.(f 1); &1{(b 0),(f 2)}", "1\n7\n2"},
+		"held and unscoped.ic": {"!a = λ$v.λy.y; !&0{p,q} = λe.(a 3 e); !r = q; &1{(r $v),(λi.λj.i 0 r)}", "3\n0"},
+		"guarded.ic":           {"@f = λn.?n{0:&1{2,4};+:@f;} (@f (@f (λ$x.λk.k 0 $x)))", "2\n4"},
 	} {
 		program := compile(t, name, c.source)
 		for _, w := range ways {
