@@ -23,8 +23,9 @@ type helper[W ic32.Word] struct {
 
 // spawn starts a worker on each idle core, for as long as there are tasks. The one
 // who spawns is the owner or a helper, and session is the one that it is in, if any.
+// It gives up once trying tasks has cost as much as packing a large one.
 func (s *space[W]) spawn(by *reduce.Reducer[W], session *session[W]) (cost uint64) {
-	for s.readyCount() > 0 && s.takeCore() {
+	for cost < costPerPackedWord*uint64(s.mostPacked()) && s.readyCount() > 0 && s.takeCore() {
 		if !s.inPlace {
 			spawned, read := s.spawnRemote()
 			if cost += read; !spawned {
@@ -236,7 +237,7 @@ func (h *helper[W]) moveOut() bool {
 	if !h.space.mayHaveRemotes(h.Reducer) || !h.session.allocate(h.Reducer, h.WordsToSuspend()) {
 		return false
 	}
-	p, _ := pack(h.Reducer, h.Suspend(), h.taskWork())
+	p, _ := pack(h.Reducer, h.Suspend(), h.taskWork(), h.space.mostPacked())
 	if p != nil {
 		h.space.startRemote(h.Reducer, h.task, p)
 	}

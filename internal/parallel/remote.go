@@ -32,6 +32,12 @@ type remote struct {
 // trial is how long a task runs in place before it may move, since most are short.
 func (p *pool) trial() uint64 { return max(p.Turn/8, 1) }
 
+// mostPacked is the size of the largest task that may move, in words.
+func (p *pool) mostPacked() int { return max(int(p.Turn), 1<<9) }
+
+// costPerPackedWord is how many words could be scanned in the time that it takes to pack one.
+const costPerPackedWord = 8
+
 func (p *pool) paysForMove(work uint64) bool { return work >= 16*p.trial() }
 
 func (s *space[W]) mayHaveRemotes(r *reduce.Reducer[W]) bool {
@@ -49,8 +55,8 @@ func (s *space[W]) spawnRemote() (spawned bool, cost uint64) {
 		return false, 0
 	}
 	if s.mayHaveRemotes(s.owner) {
-		p, read := pack(s.owner, term, work)
-		if cost = costToTry + 4*read; p != nil && (s.scoped || !s.usedOutside(p.unusedLambdas)) {
+		p, read := pack(s.owner, term, work, s.mostPacked())
+		if cost = costToTry + costPerPackedWord*read; p != nil && (s.scoped || !s.usedOutside(p.unusedLambdas)) {
 			s.startRemote(s.owner, t, p)
 			return true, cost
 		}
@@ -184,7 +190,9 @@ func (r *remote) hasEnded() bool {
 	}
 }
 
-func (r *remote) hasSmallResult() bool { return r.hasEnded() && len(r.outcome().words) <= 1<<15 }
+func (r *remote) hasSmallResult() bool {
+	return r.hasEnded() && len(r.outcome().words) <= r.pool.mostPacked()
+}
 
 // outcome is the result or, if there is none, the term that the task began as.
 func (r *remote) outcome() *snapshot {

@@ -33,10 +33,11 @@ type session[W ic32.Word] struct {
 // open starts a session, unless memory is short. Work done ahead may keep terms alive
 // that one thread would never have built, so it may fill only a sixth of the limit.
 func (s *space[W]) open() *session[W] {
-	const mostEach, mostInAll, stacksPerShare, chunksPerShare = 1 << 20, 1 << 23, 8, 32
+	const leastEach, mostInAll, stacksPerShare, chunksPerShare = 1 << 12, 1 << 23, 8, 32
 	owner, workers := s.owner, ic32.Loc(s.Workers)
 	ceiling := ic32.Loc(min(s.maxBytes.Load()/6/int64(heap.WordBytes[W]()), int64(ic32.MaxVal[W]())))
-	share := min(mostEach, min(mostInAll, ceiling/8)/workers)
+	// A chunk lasts about a turn.
+	share := min(max(chunksPerShare*ic32.Loc(s.Turn), leastEach), min(mostInAll, ceiling/8)/workers)
 	chunk, maxStack := share/chunksPerShare+owner.Slack, share/stacksPerShare
 	least := workers * (share + 2*chunk)
 	if owner.Next+least > ceiling || maxStack <= 2*owner.StackSlack {

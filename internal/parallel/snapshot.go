@@ -30,11 +30,10 @@ type binder struct {
 }
 
 // pack copies a term that the reducer has claimed, if it is closed and has at most
-// mostPacked words. It also returns how many it read.
+// so many words. It also returns how many it read.
 //
 // Other workers may be running, so it claims each dup for as long as it reads the value.
-func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64) (p *snapshot, read uint64) {
-	const mostPacked = 1 << 15
+func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64, most int) (p *snapshot, read uint64) {
 	mem, words, binders := heap.MemOf(r.Words), []uint64{ic32.Convert[uint64](root)}, map[ic32.Loc]binder{}
 	for pending := []int{0}; len(pending) > 0; {
 		at := pending[len(pending)-1]
@@ -44,7 +43,7 @@ func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64) (p *snapshot, 
 		words[at] = t
 		switch {
 		case size == 0 || loc < r.Static:
-		case ic32.Copyable.Has(kind), len(words) > mostPacked, kind == ic32.Tmp && !r.IsSuspended(ic32.Convert[W](t)):
+		case ic32.Copyable.Has(kind), len(words) > most, kind == ic32.Tmp && !r.IsSuspended(ic32.Convert[W](t)):
 			return nil, uint64(len(words))
 		case kind == ic32.Lam || ic32.Variables.Has(kind):
 			b, met := binders[loc]

@@ -234,7 +234,7 @@ func TestThreadsCountRandomAffineProgramsExactly(t *testing.T) {
 			return passOver("it is not affine")
 		}
 		for i, goal := range []ic.Goal{ic.NormalForm, ic.Tree, ic.Lines} {
-			options := ic.Options{Goal: goal, MaxSteps: oracleFuel}
+			options := ic.Options{Goal: goal, MaxSteps: 1000}
 			want := plainly.run(program, options, 0)
 			got, shared := way{threads: 2 << i, turn: 1 + uint64(len(s.source)%5)}.runShared(program, options, 0)
 			if runs++; shared > 0 {
