@@ -83,7 +83,7 @@ func (x *extended) eqlLam(a, b uint64) Status {
 	}
 	x.freshNames++
 	name := ic32.MakeExt(ic32.Name, ic32.Fresh, ic32.Loc(x.freshNames))
-	return x.give(x.operation(ic32.Equal, x.app(a, name), x.app(b, name)))
+	return x.give(x.operation(ic32.Equal, x.bodyWith(a, name), x.bodyWith(b, name)))
 }
 
 // eqlMat compares the first cases of two matches, and then the rest:
@@ -189,4 +189,15 @@ func (x *extended) isNeutralApplication(t uint64) bool {
 		}
 		t = view.Child(t, 0)
 	}
+}
+
+// bodyWith is a function applied to a name. A real lambda's variable is substituted at
+// once, since the other function may be using it out of scope.
+func (x *extended) bodyWith(function, name uint64) uint64 {
+	if !is(function, ic32.Lam) {
+		return x.app(function, name)
+	}
+	body := x.Words[ic32.Val(function)]
+	x.publish(ic32.Val(function), name|subBit)
+	return body
 }
