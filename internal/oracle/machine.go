@@ -18,8 +18,8 @@ type Result struct {
 	Work int
 	// Late says that a late substitution made a redex in a part already visited.
 	Late bool
-	// Woken says that a floating dup's value went on reducing, and stuck again, while it
-	// waited for its turn. When that turn then comes is open, and Work may depend on it.
+	// Woken says that a floating dup's value went on reducing after it had been listed.
+	// The order among floating dups is then open, and Work may depend on it.
 	Woken bool
 	// Unscoped says that collapse met a variable outside its lambda.
 	Unscoped bool
@@ -181,8 +181,10 @@ func (m *machine) normalise() {
 		m.root = m.normal(m.root, &dups)
 		for i := 0; i < len(dups.all); i++ {
 			if d := dups.all[i]; d.vars[0].value == nil {
+				work := m.Work
 				d.waiting, d.busy = false, true
 				d.value = m.whnf(d.value)
+				m.Woken = m.Woken || m.Work != work
 				d.busy, d.walked = false, true
 				m.normalParts(d.value, &dups)
 				d.walked = false

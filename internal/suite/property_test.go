@@ -91,7 +91,7 @@ func TestAffineProgramsMatchTheInterpreter(t *testing.T) {
 			return fmt.Errorf("want a WORK of %d, got %d", work, got.Work)
 		})
 		if err == nil && counted && normal.Woken {
-			return passOver("only the count: a floating dup is woken before its turn")
+			return passOver("only the count: a substitution wakes a floating dup")
 		}
 		// A variable whose binder was discarded reads back as an erasure, which reduces.
 		if err != nil || !counted || strings.Contains(normal.Text, "*") {
