@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ic/ic/ic32"
+	"github.com/ic/ic/internal/graph"
 	"github.com/ic/ic/internal/limit"
 	"github.com/ic/ic/parse"
 )
@@ -22,24 +23,42 @@ import (
 // depend on the order of work, so it is done only where [survey.guardsMayClash].
 
 // guardsMayClash reports whether anything but its own switch could meet a guard's
-// superposition. That takes a written dup, or a label that comes to lie inside itself,
-// as any that the reference itself may make does.
+// superposition. That takes a written dup, or a label that comes to lie inside itself.
 func (s *survey) guardsMayClash() bool {
 	isComputed := func(id parse.NodeID) bool {
 		return s.tree.Nodes[id].Kind != parse.Num && s.tree.Nodes[id].Kind != parse.Era
 	}
-	for _, def := range s.defs {
-		if s.distances[def] == 1 && !s.recursive[def] && s.tree.Nodes[s.tree.Main].Kind == parse.Ref {
-			continue // it is the main term
-		}
-		for id := range s.tree.Preorder(s.tree.Defs[def].Body) {
-			if s.tree.Nodes[id].Kind == parse.Sup {
-				return true
-			}
-		}
-	}
 	return s.has(parse.Dup) || slices.ContainsFunc(s.order, func(id parse.NodeID) bool {
 		return s.tree.Nodes[id].Kind == parse.Sup && slices.ContainsFunc(s.tree.Children(id), isComputed)
+	})
+}
+
+// guardsMeetOwnLabel reports whether a switch that may be stuck may also get a written
+// superposition whose label its branches make, as in (@f (@f x)) for
+// @f = λn.?n{0:&1{2,4};+:@f;}.
+func (a *analysis) guardsMeetOwnLabel() bool {
+	if !a.found.has(parse.Sup) || !a.found.has(parse.Swi) {
+		return false
+	}
+	written := table[labelSet](a.tree, a.classes())
+	for _, id := range a.found.order {
+		if node := &a.tree.Nodes[id]; node.Kind == parse.Sup {
+			written[a.ofNode(id)] |= labelsOf(node)
+		}
+	}
+	// A superposed operand makes a superposed result.
+	results := graph.New(a.tree.Budget, a.classes())
+	for _, pair := range a.stuckWith {
+		results.Add(a.find(pair[1]), a.find(pair[0]))
+	}
+	graph.Gather(results, written)
+	return slices.ContainsFunc(a.found.order, func(id parse.NodeID) bool {
+		if a.tree.Nodes[id].Kind != parse.Swi {
+			return false
+		}
+		children := a.tree.Children(id)
+		number := a.ofNode(children[0])
+		return a.stuck()[number] && written[number]&(a.makes()[a.term(children[1])]|a.makes()[a.term(children[2])]) != 0
 	})
 }
 

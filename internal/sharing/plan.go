@@ -103,7 +103,7 @@ func Decide(tree *parse.Tree, onlyClosures bool) *Plan {
 	p.Freezes = p.Repeats && (!p.Manual || a.holdsStuck())
 
 	// The rewrites that follow add nodes which the analysis does not know.
-	mayClash := a.found.guardsMayClash()
+	mayClash := a.found.guardsMayClash() || a.guardsMeetOwnLabel()
 	p.Ordered = a.guardRecursion() && mayClash || p.Ordered
 	scoped = scoped && !p.Ordered
 	p.Scoped = func() bool { return scoped }

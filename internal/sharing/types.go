@@ -55,6 +55,8 @@ type typing struct {
 	// eliminated pairs a node with a class that it takes apart.
 	eliminated []elimination
 	compared   []class
+	// heldBack pairs an operand with a function that is read back if that is stuck.
+	heldBack [][2]class
 	// unhandled pairs a subject with the handler of a constructor that the program
 	// never builds.
 	unhandled [][2]class
@@ -242,6 +244,7 @@ func (t *typing) constrain(id parse.NodeID) {
 		t.unify(self, kid(2))
 	case parse.DynDup:
 		t.strict(id, kid(0), asData|asNumber, self)
+		t.heldBack = append(t.heldBack, [2]class{kid(0), kid(2)})
 		rest := t.newClass()
 		t.apply(id, kid(2), kid(1), rest)
 		t.apply(id, rest, kid(1), self)
@@ -345,7 +348,7 @@ func (t *typing) findOpaque() {
 	for _, pair := range slices.Concat(t.stuckWith, t.guardedBy) {
 		implies.Add(opaque(pair[0]), opaque(pair[1]))
 	}
-	for _, pair := range t.unhandled {
+	for _, pair := range slices.Concat(t.unhandled, t.heldBack) {
 		implies.Add(opaque(pair[0]), readBack(pair[1]))
 	}
 	for c := range classes {
