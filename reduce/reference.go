@@ -41,10 +41,12 @@ func (x *extended) isSwitchNumber(t uint64) bool {
 
 // takeStuckNumber is READ for such a cell. The guards need only know that the term is
 // stuck, so they get a name, and no function inside the term is copied.
+// The switch gets the operand alone, or a copy of it would later pass for such a cell's reader.
 func (x *extended) takeStuckNumber(frame, t uint64) Status {
 	if !x.Fire(ic32.Read) {
 		return Paused
 	}
 	x.publish(ic32.Val(frame), ic32.MakeExt(ic32.Name, ic32.Fresh, 0)|subBit)
-	return x.give(x.wrap(t, holeWord))
+	x.wrapFirstWord(t, holeWord)
+	return x.give(x.words(t)[0])
 }

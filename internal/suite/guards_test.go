@@ -10,6 +10,7 @@ import (
 
 func TestGuardsForRecursionDoNotShow(t *testing.T) {
 	const down = "@f = λn.?n{0:0;+:@f;} "
+	stuckSwitch := func(n string) string { return "?" + n + "{0:" + n + ";+:@f;}" }
 	for _, c := range []struct {
 		name, source string
 		goal         ic.Goal
@@ -25,6 +26,10 @@ func TestGuardsForRecursionDoNotShow(t *testing.T) {
 		{
 			"a function in a stuck number, whose variable has left it",
 			down + "(@f !&5{a,b} = λc.!&5{d,e} = c; e; ?(0 0){0:a;+:λf.(b 0);})", ic.Tree, "??(0 0){0:λa.0;+:λb.0;}{0:0;+:@f;}",
+		},
+		{
+			"copies of a stuck switch", "@f = @f ((λa.(a a) λb.λc.(b (b c))) λd.?d{0:d;+:@f;})", ic.NormalForm,
+			"λa." + stuckSwitch(stuckSwitch(stuckSwitch(stuckSwitch("a")))),
 		},
 		{"one side stuck", down + "λx.(@f ?&1{0,1}{0:1;+:λp.x;})", ic.Lines, "λa.0\nλa.?a{0:0;+:@f;}"},
 	} {
