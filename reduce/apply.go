@@ -40,7 +40,7 @@ func (x *extended) appLamCommute(frame, t uint64) Status {
 	x.Words[z] = frame
 	x.Words[app] = x.Words[function]
 	x.Words[app+1] = x.Node(ic32.MakeExt(ic32.App, ic32.Ext(t), 0), x.Words[app+1], ic32.Make[uint64](ic32.Var, y))
-	x.Words[function] = ic32.MakeExt(ic32.Lam, ic32.Ext(frame), y) | subBit
+	x.publish(function, ic32.MakeExt(ic32.Lam, ic32.Ext(frame), y)|subBit)
 	return x.give(ic32.Head(t) | uint64(z))
 }
 

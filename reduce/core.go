@@ -136,7 +136,7 @@ appLam:
 		}
 		x := ic32.Val(t)
 		t = mem.At(x)
-		mem.Set(x, mem.At(ic32.Val(frame)+1)|sub)
+		mem.Publish(x, mem.At(ic32.Val(frame)+1)|sub, shared)
 		top, budget = top-1, budget-1
 		goto enter
 	}
@@ -158,8 +158,8 @@ dupLam:
 			pair := ic32.Val(below)
 			mem.Set(pair+side, mem.At(pair+1))
 			mem.Set(pair+1-side, W(theirs))
-			mem.Set(x, ic32.LabelBits(frame)|W(pair)|sup|sub)
 			mem.Set(next+1, ic32.Hole[W]())
+			mem.Publish(x, ic32.LabelBits(frame)|W(pair)|sup|sub, shared)
 			mem.Publish(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub, shared)
 			spine.Set(top-2, myBody)
 			t, top, next, budget = body, top-1, next+2, budget-2
@@ -170,7 +170,7 @@ dupLam:
 		mem.Set(mine, myBody)
 		mem.Set(pair+side, W(mine))
 		mem.Set(pair+1-side, W(theirs))
-		mem.Set(x, ic32.LabelBits(frame)|W(pair)|sup|sub)
+		mem.Publish(x, ic32.LabelBits(frame)|W(pair)|sup|sub, shared)
 		mem.Publish(ic32.Val(frame), ic32.Head(t)|W(theirs)|sub, shared)
 		t, top, next, budget = ic32.Head(t)|W(mine), top-1, next+5, budget-1
 		goto lambda

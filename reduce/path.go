@@ -176,7 +176,7 @@ func (x *extended) expose() bool {
 		cell := ic32.Val(x.head)
 		atom := ic32.Make[uint64](ic32.Atom, cell)
 		x.head = x.Node(ic32.MakeExt(ic32.Bound, ic32.Ext(x.head), 0), x.Words[cell], atom)
-		x.Words[cell] = atom | subBit
+		x.publish(cell, atom|subBit)
 		x.Frozen++
 	}
 	return true

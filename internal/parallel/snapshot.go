@@ -33,6 +33,7 @@ type binder struct {
 // so many words. It also returns how many it read.
 //
 // Other workers may be running, so it claims each dup for as long as it reads the value.
+// A variable in there may belong to another's lambda, so every write to a lambda's cell is published.
 func pack[W ic32.Word](r *reduce.Reducer[W], root W, work uint64, most int) (p *snapshot, read uint64) {
 	mem, words, binders := heap.MemOf(r.Words), []uint64{ic32.Convert[uint64](root)}, map[ic32.Loc]binder{}
 	for pending := []int{0}; len(pending) > 0; {
